@@ -23,6 +23,11 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ${NVPTX_OPT_PLUGIN})
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# Assertions are on wherever tests or fuzzers run.
+if(NVPTX_OPT_TESTS)
+  add_compile_options(-UNDEBUG)
+endif()
+
 include(GNUInstallDirs)
 include(scripts/cmake/Llvm.cmake)
 include(scripts/cmake/Layer.cmake)

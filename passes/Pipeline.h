@@ -1,7 +1,7 @@
 #ifndef NVPTX_OPT_PASSES_PIPELINE_H
 #define NVPTX_OPT_PASSES_PIPELINE_H
 
-#include "passes/PassOptions.h"
+#include "passes/support/PassOptions.h"
 
 #include "llvm/IR/PassManager.h"
 

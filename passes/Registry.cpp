@@ -1,5 +1,5 @@
 #include "passes/Registry.h"
-#include "passes/PassContext.h"
+#include "passes/support/PassContext.h"
 
 #include "llvm/IR/Module.h"
 

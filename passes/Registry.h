@@ -1,7 +1,7 @@
 #ifndef NVPTX_OPT_PASSES_REGISTRY_H
 #define NVPTX_OPT_PASSES_REGISTRY_H
 
-#include "passes/PassOptions.h"
+#include "passes/support/PassOptions.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/IR/PassManager.h"

@@ -3,11 +3,13 @@ find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 find_package(Threads REQUIRED)
 
 add_subdirectory(diff)
-nvptx_layer(nvptx-load SOURCES load/*.cpp USES nvptx-passes
-  LLVM asmparser bitreader irreader linker object)
-nvptx_layer(nvptx-driver
-  SOURCES driver/*.cpp optimizer/*.cpp parallel/*.cpp ptx/*.cpp report/*.cpp
-  USES nvptx-diff nvptx-load Threads::Threads
+nvptx_layer(nvptx-ptx SOURCES ptx/*.cpp LLVM support)
+nvptx_layer(nvptx-parallel SOURCES parallel/*.cpp
+  USES nvptx-support nvptx-ptx Threads::Threads LLVM bitreader bitwriter linker)
+nvptx_layer(nvptx-report SOURCES report/*.cpp USES nvptx-utils nvptx-ptx)
+nvptx_layer(nvptx-driver SOURCES driver/*.cpp
+  USES nvptx-codegen-workarounds nvptx-diff nvptx-parallel nvptx-passes
+       nvptx-report
   LLVM nvptxcodegen nvptxdesc nvptxinfo)
 nvptx_layer(nvptx-cli SOURCES cli/*.cpp USES nvptx-driver Boost::program_options)
 set(version_definition NVPTX_OPT_VERSION="${PROJECT_VERSION}")
@@ -34,8 +36,9 @@ endif()
 
 if(NVPTX_OPT_PLUGIN)
   # The objects, not the library: LLVM comes from the program that loads it.
-  add_library(nvptx-opt-plugin MODULE plugin/Plugin.cpp
-    $<TARGET_OBJECTS:nvptx-passes> $<TARGET_OBJECTS:nvptx-runtime>)
+  nvptx_layers_below(nvptx-passes objects)
+  list(TRANSFORM objects REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
+  add_library(nvptx-opt-plugin MODULE plugin/Plugin.cpp ${objects})
   target_compile_definitions(nvptx-opt-plugin PRIVATE ${version_definition})
   set_target_properties(nvptx-opt-plugin PROPERTIES PREFIX ""
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

@@ -6,7 +6,7 @@
 #include "passes/abi/Copies.h"
 #include "passes/abi/Jobs.h"
 #include "passes/nvvm/Annotations.h"
-#include "passes/nvvm/Signature.h"
+#include "passes/utils/Signature.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstrTypes.h"

@@ -4,7 +4,7 @@
 #include "passes/abi/Copies.h"
 #include "passes/abi/Jobs.h"
 #include "passes/nvvm/KernelBounds.h"
-#include "passes/nvvm/Signature.h"
+#include "passes/utils/Signature.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

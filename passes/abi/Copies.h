@@ -1,7 +1,7 @@
 #ifndef NVPTX_OPT_PASSES_ABI_COPIES_H
 #define NVPTX_OPT_PASSES_ABI_COPIES_H
 
-#include "passes/PassContext.h"
+#include "passes/support/PassContext.h"
 
 namespace nvptxopt {
 

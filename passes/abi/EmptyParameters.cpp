@@ -3,7 +3,7 @@
 // arguments still lines up.
 
 #include "passes/abi/Jobs.h"
-#include "passes/nvvm/Signature.h"
+#include "passes/utils/Signature.h"
 
 #include "llvm/IR/IRBuilder.h"
 

@@ -4,7 +4,7 @@
 #ifndef NVPTX_OPT_PASSES_ABI_JOBS_H
 #define NVPTX_OPT_PASSES_ABI_JOBS_H
 
-#include "passes/PassContext.h"
+#include "passes/support/PassContext.h"
 
 #include "llvm/Support/Alignment.h"
 

@@ -7,8 +7,8 @@
 // Likewise a field of i2 to i7 has one byte, but is accessed as two.
 
 #include "passes/abi/Jobs.h"
-#include "passes/abi/Words.h"
-#include "passes/nvvm/Signature.h"
+#include "passes/utils/Signature.h"
+#include "passes/utils/Words.h"
 
 #include "llvm/IR/IRBuilder.h"
 

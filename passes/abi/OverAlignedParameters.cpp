@@ -2,8 +2,8 @@
 // 128 bytes. A kernel's parameters have no such limit, and keep their layout.
 
 #include "passes/abi/Jobs.h"
-#include "passes/nvvm/Byval.h"
-#include "passes/nvvm/Signature.h"
+#include "passes/utils/Byval.h"
+#include "passes/utils/Signature.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -1,8 +1,8 @@
 #include "passes/memory/CopiedParams.h"
 #include "passes/memory/LocalCopies.h"
 #include "passes/memory/Versions.h"
-#include "passes/nvvm/DebugUnits.h"
 #include "passes/nvvm/Kernels.h"
+#include "passes/utils/DebugUnits.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"

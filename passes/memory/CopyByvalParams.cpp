@@ -4,9 +4,9 @@
 // but misses atomics and comparisons, copies for callees that only read, and
 // takes pointers loaded from a written parameter to be global.
 
-#include "passes/PassContext.h"
 #include "passes/memory/ParamAccess.h"
 #include "passes/nvvm/Kernels.h"
+#include "passes/support/PassContext.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"

@@ -5,10 +5,10 @@
 // the accesses through such pointers global. A field that a write can reach
 // counts only if everything written to it is global too.
 
-#include "passes/PassContext.h"
 #include "passes/memory/PointerRebuilder.h"
 #include "passes/memory/SpaceAnalysis.h"
 #include "passes/nvvm/Kernels.h"
+#include "passes/support/PassContext.h"
 
 #include "llvm/IR/PassManager.h"
 

@@ -1,9 +1,9 @@
 #include "passes/memory/Origins.h"
-#include "passes/memory/OffsetRanges.h"
+#include "passes/analysis/OffsetRanges.h"
 #include "passes/memory/ParamAccess.h"
 #include "passes/nvvm/AddressSpaces.h"
-#include "passes/nvvm/Byval.h"
 #include "passes/nvvm/Kernels.h"
+#include "passes/utils/Byval.h"
 
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"

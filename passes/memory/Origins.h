@@ -3,8 +3,8 @@
 #ifndef NVPTX_OPT_PASSES_MEMORY_ORIGINS_H
 #define NVPTX_OPT_PASSES_MEMORY_ORIGINS_H
 
-#include "passes/memory/InstructionOrder.h"
-#include "passes/memory/PointerUses.h"
+#include "passes/analysis/InstructionOrder.h"
+#include "passes/analysis/PointerUses.h"
 
 #include "llvm/IR/IRBuilder.h"
 

@@ -1,8 +1,8 @@
 #include "passes/memory/ParamAccess.h"
+#include "passes/analysis/Addresses.h"
 #include "passes/memory/PointerRebuilder.h"
-#include "passes/nvvm/Addresses.h"
-#include "passes/nvvm/Byval.h"
 #include "passes/nvvm/Kernels.h"
+#include "passes/utils/Byval.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"

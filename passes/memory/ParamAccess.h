@@ -4,7 +4,7 @@
 #ifndef NVPTX_OPT_PASSES_MEMORY_PARAMACCESS_H
 #define NVPTX_OPT_PASSES_MEMORY_PARAMACCESS_H
 
-#include "passes/memory/PointerUses.h"
+#include "passes/analysis/PointerUses.h"
 
 namespace nvptxopt {
 

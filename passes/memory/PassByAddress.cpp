@@ -1,10 +1,10 @@
 #include "passes/memory/PassByAddress.h"
+#include "passes/analysis/OffsetRanges.h"
 #include "passes/memory/CopyContents.h"
-#include "passes/memory/OffsetRanges.h"
 #include "passes/memory/ParamAccess.h"
 #include "passes/memory/SlotOffsets.h"
-#include "passes/nvvm/Byval.h"
-#include "passes/nvvm/Signature.h"
+#include "passes/utils/Byval.h"
+#include "passes/utils/Signature.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/PassManager.h"

@@ -7,7 +7,7 @@
 #include "passes/memory/CopiedParams.h"
 #include "passes/memory/Versions.h"
 #include "passes/memory/WorthMoving.h"
-#include "passes/nvvm/Signature.h"
+#include "passes/utils/Signature.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PassManager.h"

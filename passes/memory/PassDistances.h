@@ -1,7 +1,7 @@
 #ifndef NVPTX_OPT_PASSES_MEMORY_PASSDISTANCES_H
 #define NVPTX_OPT_PASSES_MEMORY_PASSDISTANCES_H
 
-#include "passes/PassContext.h"
+#include "passes/support/PassContext.h"
 
 namespace nvptxopt {
 

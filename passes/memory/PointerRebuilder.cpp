@@ -1,6 +1,6 @@
 #include "passes/memory/PointerRebuilder.h"
-#include "passes/nvvm/Addresses.h"
-#include "passes/nvvm/DeleteUnused.h"
+#include "passes/analysis/Addresses.h"
+#include "passes/utils/DeleteUnused.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/NVPTXAddrSpace.h"

@@ -3,11 +3,11 @@
 // integers, and rewrites the accesses. A callee whose callers disagree, or that
 // other modules can call, gets a version for each kind of call.
 
-#include "passes/PassContext.h"
+#include "passes/analysis/Addresses.h"
 #include "passes/memory/PointerRebuilder.h"
 #include "passes/memory/SpaceAnalysis.h"
 #include "passes/memory/Versions.h"
-#include "passes/nvvm/Addresses.h"
+#include "passes/support/PassContext.h"
 
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PassManager.h"

@@ -4,14 +4,14 @@
 // of such a copy go to the parameter itself, here and in callees, and only the
 // bytes that are edited stay behind. Copies of constants go the same way.
 
-#include "passes/PassContext.h"
 #include "passes/memory/CallPlans.h"
 #include "passes/memory/LocalCopies.h"
 #include "passes/memory/ParamAccess.h"
 #include "passes/memory/PassDistances.h"
 #include "passes/memory/Versions.h"
 #include "passes/nvvm/Kernels.h"
-#include "passes/nvvm/Signature.h"
+#include "passes/support/PassContext.h"
+#include "passes/utils/Signature.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"

@@ -5,14 +5,14 @@
 // become generic, in a way that the back end cannot undo; the rest stay in the
 // bank.
 
-#include "passes/PassContext.h"
-#include "passes/memory/LaneVariance.h"
+#include "passes/analysis/Addresses.h"
+#include "passes/analysis/LaneVariance.h"
 #include "passes/memory/ParamAccess.h"
 #include "passes/memory/PointerRebuilder.h"
 #include "passes/memory/Versions.h"
-#include "passes/nvvm/Addresses.h"
 #include "passes/nvvm/Kernels.h"
-#include "passes/nvvm/Signature.h"
+#include "passes/support/PassContext.h"
+#include "passes/utils/Signature.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"

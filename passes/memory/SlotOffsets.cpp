@@ -1,6 +1,6 @@
 #include "passes/memory/SlotOffsets.h"
-#include "passes/nvvm/Addresses.h"
-#include "passes/nvvm/DeleteUnused.h"
+#include "passes/analysis/Addresses.h"
+#include "passes/utils/DeleteUnused.h"
 
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -1,7 +1,7 @@
 #ifndef NVPTX_OPT_PASSES_MEMORY_SLOTOFFSETS_H
 #define NVPTX_OPT_PASSES_MEMORY_SLOTOFFSETS_H
 
-#include "passes/memory/PointerUses.h"
+#include "passes/analysis/PointerUses.h"
 
 #include "llvm/IR/IRBuilder.h"
 

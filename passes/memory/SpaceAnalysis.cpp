@@ -1,9 +1,9 @@
 #include "passes/memory/SpaceAnalysis.h"
-#include "passes/memory/OffsetRanges.h"
+#include "passes/analysis/Addresses.h"
+#include "passes/analysis/OffsetRanges.h"
 #include "passes/memory/Versions.h"
-#include "passes/nvvm/Addresses.h"
 #include "passes/nvvm/Kernels.h"
-#include "passes/nvvm/Signature.h"
+#include "passes/utils/Signature.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"

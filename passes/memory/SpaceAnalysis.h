@@ -6,7 +6,7 @@
 #ifndef NVPTX_OPT_PASSES_MEMORY_SPACEANALYSIS_H
 #define NVPTX_OPT_PASSES_MEMORY_SPACEANALYSIS_H
 
-#include "passes/memory/PointerUses.h"
+#include "passes/analysis/PointerUses.h"
 #include "passes/memory/SpaceGraph.h"
 
 #include "llvm/IR/Operator.h"

@@ -1,7 +1,7 @@
 #ifndef NVPTX_OPT_PASSES_MEMORY_SPACEFACT_H
 #define NVPTX_OPT_PASSES_MEMORY_SPACEFACT_H
 
-#include "passes/memory/ByteRange.h"
+#include "passes/analysis/ByteRange.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/Instructions.h"

@@ -4,8 +4,8 @@
 
 #include "passes/memory/ParamAccess.h"
 #include "passes/memory/SpaceAnalysis.h"
-#include "passes/nvvm/Byval.h"
 #include "passes/nvvm/Kernels.h"
+#include "passes/utils/Byval.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"

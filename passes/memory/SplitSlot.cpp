@@ -1,9 +1,9 @@
 // LLVM's SROA gives up on a slot with one run-time index. Ranges of indices are
 // known here, so the arrays that are indexed can part from the rest.
 
+#include "passes/analysis/Addresses.h"
 #include "passes/memory/LocalCopies.h"
 #include "passes/memory/SlotOffsets.h"
-#include "passes/nvvm/Addresses.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/DebugInfo.h"

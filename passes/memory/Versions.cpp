@@ -1,6 +1,6 @@
 #include "passes/memory/Versions.h"
 #include "passes/nvvm/Kernels.h"
-#include "passes/nvvm/Signature.h"
+#include "passes/utils/Signature.h"
 
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/StringExtras.h"

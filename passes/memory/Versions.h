@@ -3,7 +3,7 @@
 #ifndef NVPTX_OPT_PASSES_MEMORY_VERSIONS_H
 #define NVPTX_OPT_PASSES_MEMORY_VERSIONS_H
 
-#include "passes/PassContext.h"
+#include "passes/support/PassContext.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/Instructions.h"

@@ -1,7 +1,7 @@
 #include "passes/memory/WorthMoving.h"
 #include "passes/memory/LocalCopies.h"
 #include "passes/memory/ParamAccess.h"
-#include "passes/nvvm/Signature.h"
+#include "passes/utils/Signature.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 

@@ -1,7 +1,7 @@
 #ifndef NVPTX_OPT_PASSES_MEMORY_WORTHMOVING_H
 #define NVPTX_OPT_PASSES_MEMORY_WORTHMOVING_H
 
-#include "passes/memory/PointerUses.h"
+#include "passes/analysis/PointerUses.h"
 
 namespace nvptxopt {
 

@@ -1,8 +1,8 @@
 // Types that the back end cannot hold, pass or compute with.
 
-#include "passes/nvvm/LoneBits.h"
-#include "passes/nvvm/TypeNames.h"
+#include "passes/utils/TypeNames.h"
 #include "passes/verify/Checks.h"
+#include "passes/workarounds/LoneBits.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/VectorUtils.h"

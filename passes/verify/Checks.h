@@ -1,7 +1,7 @@
 #ifndef NVPTX_OPT_PASSES_VERIFY_CHECKS_H
 #define NVPTX_OPT_PASSES_VERIFY_CHECKS_H
 
-#include "passes/PassContext.h"
+#include "passes/support/PassContext.h"
 
 namespace llvm {
 class CallBase;

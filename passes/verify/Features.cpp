@@ -3,9 +3,9 @@
 
 #include "passes/verify/Features.h"
 #include "passes/nvvm/Annotations.h"
-#include "passes/nvvm/DebugUnits.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/nvvm/Variables.h"
+#include "passes/utils/DebugUnits.h"
 #include "passes/verify/Accesses.h"
 #include "passes/verify/AssemblyFeatures.h"
 #include "passes/verify/LiveCode.h"

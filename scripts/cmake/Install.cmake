@@ -32,10 +32,11 @@ endif()
 
 set_target_properties(nvptx-driver PROPERTIES EXPORT_NAME library)
 target_compile_features(nvptx-driver PUBLIC cxx_std_20)
-install(TARGETS nvptx-driver nvptx-diff nvptx-load nvptx-passes nvptx-runtime
+nvptx_layers_below(nvptx-driver layers)
+install(TARGETS ${layers}
   EXPORT Library DESTINATION ${private_dir} INCLUDES DESTINATION ${header_dir})
 foreach(header tool/driver/Compile.h tool/driver/Config.h tool/diff/DiffConfig.h
-               passes/PassOptions.h passes/nvvm/GpuTarget.h)
+               passes/support/PassOptions.h passes/nvvm/GpuTarget.h)
   cmake_path(GET header PARENT_PATH folder)
   install(FILES ${header} DESTINATION ${header_dir}/${folder})
 endforeach()

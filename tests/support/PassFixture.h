@@ -1,7 +1,7 @@
 #ifndef NVPTX_OPT_TESTS_SUPPORT_PASSFIXTURE_H
 #define NVPTX_OPT_TESTS_SUPPORT_PASSFIXTURE_H
 
-#include "passes/PassOptions.h"
+#include "passes/support/PassOptions.h"
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

@@ -1,5 +1,5 @@
 #include "tool/diff/Unified.h"
-#include "tool/Printable.h"
+#include "tool/support/Printable.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"

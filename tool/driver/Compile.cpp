@@ -1,5 +1,6 @@
 #include "tool/driver/Compile.h"
 #include "passes/Pipeline.h"
+#include "passes/link/input/Load.h"
 #include "passes/verify/PtxVersion.h"
 #include "tool/driver/BuildPipeline.h"
 #include "tool/driver/CodeGen.h"
@@ -8,7 +9,6 @@
 #include "tool/driver/PassRunner.h"
 #include "tool/driver/Ptxas.h"
 #include "tool/driver/Target.h"
-#include "tool/load/Load.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"

@@ -1,7 +1,7 @@
 #ifndef NVPTX_OPT_TOOL_DRIVER_CONFIG_H
 #define NVPTX_OPT_TOOL_DRIVER_CONFIG_H
 
-#include "passes/PassOptions.h"
+#include "passes/support/PassOptions.h"
 #include "tool/diff/DiffConfig.h"
 
 namespace nvptxopt {

@@ -1,5 +1,5 @@
 #include "tool/driver/Diagnostics.h"
-#include "passes/Diagnostic.h"
+#include "passes/support/Diagnostic.h"
 
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DiagnosticPrinter.h"

@@ -1,6 +1,6 @@
 #include "tool/driver/Optimize.h"
+#include "passes/optimizer/GpuOptimizer.h"
 #include "tool/driver/PassRunner.h"
-#include "tool/optimizer/GpuOptimizer.h"
 #include "tool/parallel/SplitOptimizer.h"
 
 #include "llvm/IR/Module.h"

@@ -1,5 +1,5 @@
 #include "tool/driver/Target.h"
-#include "tool/load/Target.h"
+#include "passes/link/input/Target.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/CommandFlags.h"

@@ -1,6 +1,6 @@
 #include "tool/parallel/SplitCodeGen.h"
-#include "tool/parallel/MergePtx.h"
 #include "tool/parallel/Pieces.h"
+#include "tool/ptx/MergePtx.h"
 
 #include "llvm/IR/Module.h"
 #include "llvm/Support/NVPTXAddrSpace.h"

@@ -2,7 +2,7 @@
 
 #include "passes/nvvm/Annotations.h"
 #include "passes/nvvm/Kernels.h"
-#include "passes/nvvm/TypeNames.h"
+#include "passes/utils/TypeNames.h"
 #include "tool/report/Report.h"
 
 #include "llvm/ADT/SetVector.h"

@@ -3,7 +3,7 @@
 
 #include "passes/nvvm/GpuTarget.h"
 #include "passes/nvvm/Kernels.h"
-#include "tool/report/PtxOutline.h"
+#include "tool/ptx/PtxOutline.h"
 #include "tool/report/Report.h"
 
 #include "llvm/ADT/StringMap.h"

@@ -1,5 +1,5 @@
-#include "tool/Printable.h"
 #include "tool/report/Report.h"
+#include "tool/support/Printable.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"

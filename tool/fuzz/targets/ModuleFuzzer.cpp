@@ -1,8 +1,8 @@
 // Mutates real modules with LLVM's FuzzMutate. The results are valid IR, but
 // need be neither defined nor legal on a GPU.
 
+#include "passes/link/input/Load.h"
 #include "tool/fuzz/targets/Abort.h"
-#include "tool/load/Load.h"
 
 #include "llvm/FuzzMutate/IRMutator.h"
 #include "llvm/IR/Module.h"

@@ -1,0 +1,99 @@
+// LLVM's uniformity analysis, with finer sources than the NVPTX target's. That
+// takes every call and every generic load to vary, so blockIdx and the fields
+// of a parameter would too.
+
+#include "passes/analysis/LaneVariance.h"
+#include "passes/nvvm/Kernels.h"
+
+#include "llvm/Analysis/CycleAnalysis.h"
+#include "llvm/Analysis/TargetTransformInfoImpl.h"
+#include "llvm/Analysis/UniformityAnalysis.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PassInstrumentation.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+
+using namespace llvm;
+
+namespace nvptxopt {
+
+static bool isSameInBlock(const IntrinsicInst &Call) {
+  StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
+  if (!Name.consume_front("llvm.nvvm.read.ptx.sreg."))
+    return false;
+  return Name.starts_with("ctaid") || Name.starts_with("nctaid") ||
+         Name.starts_with("ntid") || Name.contains("cluster") ||
+         Name == "warpsize";
+}
+
+/// Local memory has other contents in each lane, at the same address.
+static bool mayBeLocal(const Value &Pointer) {
+  unsigned Space = Pointer.getType()->getPointerAddressSpace();
+  if (Space != NVPTXAS::ADDRESS_SPACE_GENERIC)
+    return Space == NVPTXAS::ADDRESS_SPACE_LOCAL;
+  SmallVector<const Value *, 2> Objects;
+  getUnderlyingObjects(&Pointer, Objects);
+  return any_of(Objects, [](const Value *Object) {
+    const auto *Param = dyn_cast<Argument>(Object);
+    return Param ? !isKernel(*Param->getParent())
+                 : !isa<GlobalVariable>(Object);
+  });
+}
+
+namespace {
+
+class LaneSources : public TargetTransformInfoImplCRTPBase<LaneSources> {
+public:
+  LaneSources(const DataLayout &Layout, const DenseSet<const Value *> &Uniform)
+      : TargetTransformInfoImplCRTPBase(Layout), UniformParams(Uniform) {}
+
+  bool hasBranchDivergence(const Function *) const override { return true; }
+
+  InstructionUniformity
+  getInstructionUniformity(const Value *V) const override {
+    return varies(*V) ? InstructionUniformity::NeverUniform
+                      : InstructionUniformity::Default;
+  }
+
+private:
+  bool varies(const Value &V) const {
+    if (const auto *Param = dyn_cast<Argument>(&V))
+      return !isKernel(*Param->getParent()) && !UniformParams.contains(Param);
+    if (const auto *Load = dyn_cast<LoadInst>(&V))
+      return mayBeLocal(*Load->getPointerOperand());
+    if (const auto *Call = dyn_cast<IntrinsicInst>(&V))
+      return Intrinsic::isTargetIntrinsic(Call->getIntrinsicID())
+                 ? !isSameInBlock(*Call)
+                 : !Call->doesNotAccessMemory();
+    return isa<CallBase, AtomicRMWInst, AtomicCmpXchgInst, VAArgInst>(V);
+  }
+
+  const DenseSet<const Value *> &UniformParams;
+};
+
+} // namespace
+
+DenseSet<const Use *>
+varyingOperands(Function &F, ArrayRef<Use *> Asked,
+                const DenseSet<const Value *> &UniformParams) {
+  FunctionAnalysisManager Analyses;
+  Analyses.registerPass([&] {
+    return TargetIRAnalysis([&](const Function &) {
+      return TargetTransformInfo(std::make_unique<const LaneSources>(
+          F.getDataLayout(), UniformParams));
+    });
+  });
+  Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+  Analyses.registerPass([] { return DominatorTreeAnalysis(); });
+  Analyses.registerPass([] { return CycleAnalysis(); });
+  Analyses.registerPass([] { return UniformityInfoAnalysis(); });
+  auto &Uniformity = Analyses.getResult<UniformityInfoAnalysis>(F);
+  DenseSet<const Use *> Varying;
+  for (const Use *Operand : Asked)
+    if (Uniformity.isDivergentUse(*Operand))
+      Varying.insert(Operand);
+  return Varying;
+}
+
+} // namespace nvptxopt

@@ -1,0 +1,381 @@
+#include "passes/analysis/PointerUses.h"
+#include "passes/analysis/OffsetRanges.h"
+#include "passes/memory/Versions.h"
+
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+
+using namespace llvm;
+
+namespace nvptxopt {
+
+bool PointerUses::isOwn(Value &Pointer) const {
+  const auto *Found = Pointers.find(&Pointer);
+  return Found != Pointers.end() && !Found->second.Mixed;
+}
+
+const Access *PointerUses::firstWrite() const {
+  const Access *Found = find_if(Accesses, std::mem_fn(&Access::mayWrite));
+  return Found == Accesses.end() ? nullptr : Found;
+}
+
+Instruction *PointerUses::obstacleToMoving() const {
+  for (const Access &Each : Accesses)
+    if (Each.mayWrite() || Each.NeedsOriginal)
+      return &Each.instruction();
+  return Conversion;
+}
+
+std::optional<int64_t> sizeOfObject(const Value &Object) {
+  std::optional<TypeSize> Size;
+  if (const auto *Slot = dyn_cast<AllocaInst>(&Object))
+    Size = Slot->getAllocationSize(Slot->getDataLayout());
+  else if (const auto *Param = dyn_cast<Argument>(&Object);
+           Param && Param->hasByValAttr())
+    Size = Param->getParent()->getDataLayout().getTypeAllocSize(
+        Param->getParamByValType());
+  if (!Size || Size->isScalable() || Size->getFixedValue() >= ByteRange::Far)
+    return std::nullopt;
+  return Size->getFixedValue();
+}
+
+static bool derivesPointer(const User &I) {
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return Call->isLaunderOrStripInvariantGroup();
+  return I.getType()->isPointerTy() &&
+         isa<GetElementPtrInst, PHINode, SelectInst, FreezeInst, BitCastInst,
+             AddrSpaceCastInst>(I);
+}
+
+static ByteRange bytesOf(Type *Accessed, const DataLayout &Layout) {
+  TypeSize Size = Layout.getTypeStoreSize(Accessed);
+  return ByteRange::first(Size.isScalable() ? UINT64_MAX
+                                            : Size.getFixedValue());
+}
+
+static constexpr Align CoarsestGrain = Align::Constant<8>();
+
+static Align grainOf(Type *Written, const DataLayout &Layout) {
+  Align Grain = commonAlignment(CoarsestGrain, bytesOf(Written, Layout).End);
+  if (auto *Struct = dyn_cast<StructType>(Written))
+    for (TypeSize Offset : Layout.getStructLayout(Struct)->getMemberOffsets())
+      Grain = commonAlignment(Grain, Offset.getKnownMinValue());
+  if (Written->isAggregateType() || Written->isVectorTy())
+    for (Type *Part : Written->subtypes())
+      Grain = std::min(Grain, grainOf(Part, Layout));
+  return Grain;
+}
+
+/// The parameter that receives `Operand`, if its function's body can be
+/// trusted.
+static Argument *receiverOf(const Use &Operand) {
+  Function *Callee = cast<CallBase>(Operand.getUser())->getCalledFunction();
+  if (!Callee || Operand.getOperandNo() >= Callee->arg_size() ||
+      Callee->hasFnAttribute(Attribute::Naked))
+    return nullptr;
+  bool Known =
+      Callee->hasExactDefinition() ||
+      (Callee->hasLinkOnceODRLinkage() && Callee->hasAtLeastLocalUnnamedAddr());
+  return Known ? Callee->getArg(Operand.getOperandNo()) : nullptr;
+}
+
+/// One attempt to list an object's uses. It is void if summaries were missing.
+class PointerWalker::Walk {
+public:
+  Walk(PointerWalker &Walker, Value &Object) : Walker(Walker), Object(Object) {
+    findPointers();
+    findMixedPointers();
+    findOffsets();
+    for (auto &[Pointer, Derived] : Uses.Pointers)
+      for (Use &Operand : Pointer->uses())
+        if (!derivesPointer(*Operand.getUser()))
+          classify(Operand);
+  }
+
+  PointerUses Uses;
+  SmallVector<Argument *> Missing;
+
+private:
+  void findPointers() {
+    Uses.Pointers.insert({&Object, {ByteRange::at(0)}});
+    for (size_t Next = 0; Next != Uses.Pointers.size(); ++Next)
+      for (Use &Operand : Uses.Pointers.begin()[Next].first->uses())
+        if (derivesPointer(*Operand.getUser()) || mayBeReturned(Operand))
+          Uses.Pointers.insert({Operand.getUser(), {}});
+  }
+
+  bool mayBeReturned(Use &Operand) const {
+    auto *Call = dyn_cast<CallInst>(Operand.getUser());
+    return Call && Walker.Summaries.lookup(receiverOf(Operand)).Returns;
+  }
+
+  void findMixedPointers() {
+    SmallVector<Value *> Pending;
+    auto IsForeign = [&](Value *Input) {
+      return Input->getType()->isPointerTy() && !Uses.Pointers.contains(Input);
+    };
+    for (auto &[Pointer, Derived] : drop_begin(Uses.Pointers))
+      if (!derivesPointer(*cast<User>(Pointer)) ||
+          (isa<PHINode, SelectInst>(Pointer) &&
+           any_of(cast<User>(Pointer)->operands(), IsForeign)))
+        Pending.push_back(Pointer);
+    while (!Pending.empty()) {
+      Value *Pointer = Pending.pop_back_val();
+      auto *Found = Uses.Pointers.find(Pointer);
+      if (Found != Uses.Pointers.end() &&
+          !std::exchange(Found->second.Mixed, true))
+        append_range(Pending, Pointer->users());
+    }
+  }
+
+  void findOffsets() {
+    for (auto &[Pointer, Derived] : drop_begin(Uses.Pointers)) {
+      auto &Step = *cast<Instruction>(Pointer);
+      unsigned Space = Step.getType()->getPointerAddressSpace();
+      if (isa<AddrSpaceCastInst>(Step) &&
+          Space != NVPTXAS::ADDRESS_SPACE_GENERIC &&
+          Space != NVPTXAS::ADDRESS_SPACE_PARAM)
+        Uses.Conversion = &Step;
+      if (!Derived.Mixed)
+        Derived.Offsets = offsetsOf(Step);
+    }
+  }
+
+  /// An operand that has not had its turn yet may still have any offset.
+  ByteRange offsetsOf(Instruction &Step) {
+    auto Of = [&](unsigned Operand) {
+      return Uses.Pointers.lookup(Step.getOperand(Operand)).Offsets;
+    };
+    if (auto *Element = dyn_cast<GetElementPtrInst>(&Step))
+      return offsetsAfter(*Element, Of(0), Walker.Analyses);
+    if (isa<SelectInst>(Step))
+      return Of(1) | Of(2);
+    if (!isa<PHINode>(Step))
+      return Of(0);
+    ByteRange Incoming;
+    for (unsigned I = 0; I != Step.getNumOperands(); ++I)
+      Incoming = Incoming | Of(I);
+    return Incoming == ByteRange::all() && Walker.Analyses
+               ? offsetsOfPhi(Step, Object, *Walker.Analyses)
+               : Incoming;
+  }
+
+  Access &add(Access::Effect Kind, Use &Operand) {
+    Uses.Accesses.push_back({Kind, &Operand, Uses.Pointers.lookup(Operand)});
+    return Uses.Accesses.back();
+  }
+
+  Access &touch(Access::Effect Kind, Use &Operand, ByteRange Bytes,
+                Align Alignment, Align Grain = CoarsestGrain) {
+    Access &Added = add(Kind, Operand);
+    ByteRange Starts = Added.Pointer.Offsets;
+    Added.Grain = commonAlignment(Starts.size() == 1
+                                      ? commonAlignment(Grain, Starts.Begin)
+                                      : std::min(Grain, Alignment),
+                                  Bytes.End);
+    Added.Extent = Added.Bytes = Added.Pointer.Offsets + Bytes;
+    Added.Exact =
+        Added.Pointer.Offsets.size() == 1 && Added.Bytes.End != ByteRange::Far;
+    Added.Alignment = Alignment;
+    return Added;
+  }
+
+  void classify(Use &Operand) {
+    auto &I = *cast<Instruction>(Operand.getUser());
+    const DataLayout &Layout = I.getDataLayout();
+    auto Write = [&](auto &Writer, Value *Stored) {
+      if (Operand.getOperandNo() != Writer.getPointerOperandIndex())
+        add(Access::Escape, Operand);
+      else
+        touch(Access::Write, Operand, bytesOf(Stored->getType(), Layout),
+              Writer.getAlign(), grainOf(Stored->getType(), Layout));
+    };
+    if (auto *Load = dyn_cast<LoadInst>(&I))
+      touch(Access::Read, Operand, bytesOf(I.getType(), Layout),
+            Load->getAlign());
+    else if (auto *Store = dyn_cast<StoreInst>(&I))
+      Write(*Store, Store->getValueOperand());
+    else if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
+      Write(*Update, Update->getValOperand());
+    else if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
+      Write(*Exchange, Exchange->getNewValOperand());
+    else if (auto *Call = dyn_cast<CallInst>(&I))
+      classifyCall(*Call, Operand);
+    else
+      add(isInternalCompare(I) || isInternalDifference(I) ? Access::Compare
+                                                          : Access::Escape,
+          Operand);
+  }
+
+  bool isInternalCompare(Instruction &I) {
+    auto *Compare = dyn_cast<ICmpInst>(&I);
+    if (!Compare || Compare->isSigned())
+      return false;
+    if (Compare->isEquality() && isa<ConstantPointerNull>(I.getOperand(1)))
+      return I.getOperand(1)->getType()->getPointerAddressSpace() == 0;
+    return all_of(I.operands(), [&](Value *Side) { return Uses.isOwn(*Side); });
+  }
+
+  /// An integer that only serves to subtract the object's pointers.
+  bool isInternalDifference(Instruction &I) {
+    auto IsOwnAddress = [&](Value *Side) {
+      auto *Cast = dyn_cast<PtrToIntInst>(Side);
+      return Cast && Cast->getPointerAddressSpace() == 0 &&
+             Cast->getType()->isIntegerTy(
+                 I.getDataLayout().getPointerSizeInBits()) &&
+             Uses.isOwn(*Cast->getPointerOperand());
+    };
+    return IsOwnAddress(&I) && all_of(I.users(), [&](User *Each) {
+             return isa<SubOperator>(Each) &&
+                    all_of(Each->operands(), IsOwnAddress);
+           });
+  }
+
+  void classifyCall(CallInst &Call, Use &Operand) {
+    unsigned Position = Operand.getOperandNo();
+    if (Call.isLifetimeStartOrEnd() || isa<AssumeInst>(Call)) {
+      add(Access::Hint, Operand);
+    } else if (!Call.isArgOperand(&Operand) || Call.isInlineAsm() ||
+               (isa<IntrinsicInst>(Call) && !isa<MemIntrinsic>(Call))) {
+      add(Access::Escape, Operand);
+    } else if (auto *Block = dyn_cast<MemIntrinsic>(&Call)) {
+      auto *Length = dyn_cast<ConstantInt>(Block->getLength());
+      touch(Position == 0 ? Access::Write : Access::Read, Operand,
+            ByteRange::first(Length ? Length->getLimitedValue() : UINT64_MAX),
+            Call.getParamAlign(Position).valueOrOne());
+
+    } else if (Type *Copied = Call.getParamByValType(Position)) {
+      const DataLayout &Layout = Call.getDataLayout();
+      touch(Access::Read, Operand,
+            ByteRange::first(Layout.getTypeAllocSize(Copied)),
+            Call.getParamAlign(Position).value_or(
+                Layout.getABITypeAlign(Copied)));
+    } else {
+      addCalleeEffects(Call, Operand, effectsOfCallee(Call, Operand));
+    }
+  }
+
+  Summary effectsOfCallee(CallInst &Call, Use &Operand) {
+    Argument *Receiver = receiverOf(Operand);
+    // Recursion does what the rest of the function does, at other offsets.
+    if (Receiver == &Object)
+      return {.Read = ByteRange::all()};
+    if (Receiver) {
+      auto Found = Walker.Summaries.find(Receiver);
+      if (Found == Walker.Summaries.end())
+        Missing.push_back(Receiver);
+      else if (Found->second.Finished)
+        return Found->second;
+      return {.Escapes = true};
+    }
+    unsigned Position = Operand.getOperandNo();
+    return {.Escapes = !Call.doesNotCapture(Position),
+            .Read = ByteRange::all(),
+            .Written = Call.onlyReadsMemory(Position) || Call.onlyReadsMemory()
+                           ? ByteRange()
+                           : ByteRange::all(),
+            .Alignment = Align(Value::MaximumAlignment)};
+  }
+
+  void addCalleeEffects(CallInst &Call, Use &Operand, const Summary &Effects) {
+    if (Effects.Escapes) {
+      add(Access::Escape, Operand);
+      return;
+    }
+    unsigned Position = Operand.getOperandNo();
+    Align Alignment =
+        std::max(Effects.Alignment, Call.getParamAlign(Position).valueOrOne());
+    ByteRange Promised =
+        ByteRange::first(Call.getParamDereferenceableBytes(Position));
+    auto Add = [&](Access::Effect Kind, ByteRange Bytes) {
+      Access &Added =
+          touch(Kind, Operand, Effects.Returns ? ByteRange::all() : Bytes,
+                Alignment, Effects.Grain);
+      Added.Extent = Added.Pointer.Offsets +
+                     (Bytes | Promised | Effects.Extent | ByteRange::at(0));
+      if (Effects.Returns) {
+        Added.Extent = ByteRange::all();
+        Added.Pointer = {.Mixed = true};
+      }
+      Added.Exact = false;
+      Added.InCallee = true;
+      Added.NeedsOriginal = Effects.NeedsOriginal || !Effects.Written.empty();
+    };
+    Add(Access::Read, Effects.Read);
+    if (!Effects.Written.empty())
+      Add(Access::Write, Effects.Written);
+  }
+
+  PointerWalker &Walker;
+  Value &Object;
+};
+
+PointerWalker::Summary PointerWalker::summarize(const PointerUses &Uses,
+                                                Argument &Param) {
+  Summary Result = {.Finished = true,
+                    .NeedsOriginal = any_of(make_first_range(Uses.Pointers),
+                                            IsaPred<AddrSpaceCastInst>),
+                    .Extent = ByteRange::first(Param.getDereferenceableBytes()),
+                    .Alignment = Param.getParamAlign().valueOrOne(),
+                    .Grain = CoarsestGrain};
+  bool Recurses = false;
+  for (const Access &Each : Uses.Accesses) {
+    bool IsResult = isa<ReturnInst>(Each.instruction());
+    Result.Returns |= IsResult;
+    Result.Escapes |= Each.Kind == Access::Escape && !IsResult;
+    Result.NeedsOriginal |= Each.NeedsOriginal ||
+                            Each.instruction().isVolatile() ||
+                            Each.instruction().isAtomic();
+    Result.Extent = Result.Extent | Each.Extent;
+    Result.Alignment = std::max(Result.Alignment, Each.Alignment);
+    if (Each.Kind == Access::Read)
+      Result.Read = Result.Read | Each.Bytes;
+    if (Each.Kind == Access::Write) {
+      Result.Written = Result.Written | Each.Bytes;
+      Result.Grain = std::min(Result.Grain, Each.Grain);
+    }
+    // An assumption may state any alignment.
+    if (isa<AssumeInst>(Each.instruction()))
+      Result.Alignment = Align(Value::MaximumAlignment);
+    Recurses |= Each.InCallee && receiverOf(*Each.Operand) == &Param;
+  }
+  Result.Escapes |= Recurses && Result.Returns;
+  if (Recurses && !Result.Written.empty())
+    Result.Written = ByteRange::all();
+  return Result;
+}
+
+PointerUses PointerWalker::usesOf(Value &Object) {
+  SmallVector<Argument *> Pending;
+  while (true) {
+    Argument *Param = Pending.empty() ? nullptr : Pending.back();
+    // An unfinished entry stands for a cycle of calls, and means an escape.
+    if (Param && Summaries[Param].Finished) {
+      Pending.pop_back();
+      continue;
+    }
+    Walk Attempt(*this, Param ? *Param : Object);
+    if (!Attempt.Missing.empty())
+      append_range(Pending, Attempt.Missing);
+    else if (Param)
+      Summaries[Param] = summarize(Attempt.Uses, *Param);
+    else
+      return std::move(Attempt.Uses);
+  }
+}
+
+void PointerWalker::pinCallees(const Access &Read) {
+  SmallVector<Access, 1> Pending = {Read};
+  while (!Pending.empty()) {
+    Access Next = Pending.pop_back_val();
+    Argument *Receiver = Next.InCallee ? receiverOf(*Next.Operand) : nullptr;
+    auto Found = Summaries.find(Receiver);
+    if (Found == Summaries.end() || std::exchange(Found->second.Pinned, true))
+      continue;
+    makePrivate(*Receiver->getParent());
+    append_range(Pending, usesOf(*Receiver).Accesses);
+  }
+}
+
+} // namespace nvptxopt

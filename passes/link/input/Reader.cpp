@@ -1,0 +1,151 @@
+#include "passes/link/input/Reader.h"
+#include "passes/link/input/Annotations.h"
+#include "passes/link/input/DebugInfo.h"
+#include "passes/link/input/Nesting.h"
+#include "passes/link/input/Repair.h"
+#include "passes/link/input/Target.h"
+#include "passes/link/input/TextScan.h"
+
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/AutoUpgrade.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/SourceMgr.h"
+
+#include <mutex>
+
+using namespace llvm;
+
+namespace nvptxopt {
+
+using ExpectedModule = Expected<std::unique_ptr<Module>>;
+
+/// The readers verify a module that has debug info, and abort if it is broken,
+/// before it could be repaired. Bitcode has no other way to turn that off.
+static void keepReadersFromVerifying() {
+  static std::once_flag Once;
+  std::call_once(Once, [] {
+    cl::Option *Flag =
+        cl::getRegisteredOptions().lookup("disable-auto-upgrade-debug-info");
+    static_cast<cl::opt<bool> *>(Flag)->setValue(true);
+  });
+}
+
+static Error syntaxError(const SMDiagnostic &Problem) {
+  std::string Text = Problem.getFilename().str();
+  raw_string_ostream Out(Text);
+  int Column = std::max(Problem.getColumnNo(), 0);
+  if (Problem.getLineNo() > 0)
+    Out << ':' << Problem.getLineNo() << ':' << Column + 1;
+  Out << ": " << Problem.getMessage();
+  StringRef Line = Problem.getLineContents();
+  if (!Line.empty() && Line.size() <= 200 && all_of(Line, isPrint)) {
+    Out << '\n' << Line << '\n';
+    Out.indent(Column) << '^';
+  }
+  return createStringError(Text);
+}
+
+static ExpectedModule readText(MemoryBufferRef Bytes, LLVMContext &Context,
+                               const DataLayoutCallbackFuncTy &ChooseLayout) {
+  StringRef Name = Bytes.getBufferIdentifier();
+  Expected<std::string> Edited = prepareText(Bytes.getBuffer(), Name);
+  if (!Edited)
+    return Edited.takeError();
+  if (!Edited->empty())
+    Bytes = MemoryBufferRef(*Edited, Name);
+  SMDiagnostic Problem;
+  std::unique_ptr<Module> M =
+      parseAssembly(Bytes, Problem, Context, nullptr, ChooseLayout);
+  if (!M)
+    return syntaxError(Problem);
+  revealAnnotations(*M);
+  if (Error Malformed = checkAnnotations(*M))
+    return createFileError(Name, std::move(Malformed));
+  UpgradeNVVMAnnotations(*M);
+  return M;
+}
+
+static Error corrupt(Error Cause) {
+  return createStringError(
+      "the bitcode is truncated, corrupt or from a newer LLVM: " +
+      toString(std::move(Cause)));
+}
+
+static ExpectedModule
+readBitcode(MemoryBufferRef Bytes, LLVMContext &Context,
+            const DataLayoutCallbackFuncTy &ChooseLayout) {
+  auto Modules = getBitcodeModuleList(Bytes);
+  if (!Modules)
+    return corrupt(Modules.takeError());
+  if (Modules->size() != 1)
+    return corrupt(createStringError("expected one module"));
+  if (Error TooDeep = checkTypeTable(Modules->front().getBuffer()))
+    return TooDeep;
+  ExpectedModule M = Modules->front().getLazyModule(
+      Context, /*ShouldLazyLoadMetadata=*/false, /*IsImporting=*/false,
+      ParserCallbacks(ChooseLayout));
+  if (!M)
+    return corrupt(M.takeError());
+  // Reading the bodies also upgrades annotations and intrinsics.
+  if (Error Malformed = checkAnnotations(**M))
+    return Malformed;
+  hideAtomicIntrinsics(**M);
+  if (Error Cause = (*M)->materializeAll())
+    return corrupt(std::move(Cause));
+  return M;
+}
+
+/// The start of the verifier's report: its first complaint, and what about.
+static std::string firstComplaint(StringRef Report) {
+  auto [Complaint, Rest] = Report.split('\n');
+  StringRef Subject = Rest.split('\n').first.trim();
+  return Subject.empty() ? Complaint.str()
+                         : (Complaint + "\n  " + Subject.take_front(200)).str();
+}
+
+static Error repairAndVerify(Module &M, StringRef RequestedTriple) {
+  if (Error Foreign = checkTriple(M, RequestedTriple))
+    return Foreign;
+  std::vector<MDNode *> Nodes;
+  if (Error TooDeep = checkNesting(M, Nodes))
+    return TooDeep;
+  if (Error Broken = checkDebugNodes(Nodes))
+    return Broken;
+  supplyMissingTypes(Nodes);
+  repairOldIR(M);
+  dropOutdatedDebugInfo(M);
+
+  std::string Report;
+  raw_string_ostream Out(Report);
+  bool BrokenDebugInfo = false;
+  if (verifyModule(M, &Out, &BrokenDebugInfo))
+    return createStringError("invalid IR: " + firstComplaint(Report));
+  if (BrokenDebugInfo)
+    return brokenDebugInfo(firstComplaint(Report));
+  return Error::success();
+}
+
+Expected<Input> readInput(const Source &From, LLVMContext &Context,
+                          StringRef RequestedTriple) {
+  keepReadersFromVerifying();
+  std::string Stated;
+  auto ChooseLayout = [&](StringRef Triple, StringRef Layout) {
+    auto Chosen = backEndLayout(Triple, Layout, RequestedTriple);
+    Stated = Layout.empty() ? *Chosen : Layout.str();
+    return Chosen;
+  };
+  StringRef Name = From.Bytes->getBufferIdentifier();
+  ExpectedModule M = From.IsBitcode
+                         ? readBitcode(*From.Bytes, Context, ChooseLayout)
+                         : readText(*From.Bytes, Context, ChooseLayout);
+  if (!M)
+    return From.IsBitcode ? createFileError(Name, M.takeError())
+                          : M.takeError();
+  if (Error Problem = repairAndVerify(**M, RequestedTriple))
+    return createFileError(Name, std::move(Problem));
+  return Input{std::move(*M), DataLayout(Stated)};
+}
+
+} // namespace nvptxopt

@@ -1,0 +1,64 @@
+#ifndef NVPTX_OPT_PASSES_SUPPORT_PASSCONTEXT_H
+#define NVPTX_OPT_PASSES_SUPPORT_PASSCONTEXT_H
+
+#include "passes/support/PassOptions.h"
+
+#include "llvm/ADT/Twine.h"
+
+namespace llvm {
+class Function;
+class Module;
+class Value;
+template <typename, typename...> class AnalysisManager;
+} // namespace llvm
+
+namespace nvptxopt {
+
+/// What a pass gets besides the module. A pass is a function
+/// `bool (llvm::Module &, PassContext &)` that returns whether it changed
+/// anything; the registry wraps it for the new pass manager.
+///
+/// `At` below is an instruction, argument, function or variable of the module.
+class PassContext {
+public:
+  using FunctionAnalyses = llvm::AnalysisManager<llvm::Function>;
+
+  PassContext(const char *PassName, llvm::StringRef Parameter, llvm::Module &M,
+              const PassOptions &Options, FunctionAnalyses &Analyses)
+      : PassName(PassName), Parameter(Parameter), M(M), Options(Options),
+        Analyses(Analyses) {}
+
+  const PassOptions &options() const { return Options; }
+  const GpuTarget &target() const { return Options.Target; }
+  /// The text between angle brackets in `pass<parameter>`.
+  llvm::StringRef parameter() const { return Parameter; }
+  /// Results are dropped after the pass; until then, that is the pass's job.
+  FunctionAnalyses &analyses() const { return Analyses; }
+
+  /// Whether anyone listens, for remarks that are costly to work out.
+  bool remarksEnabled() const;
+  void remark(const llvm::Value &At, const llvm::Twine &Message) const;
+  void missed(const llvm::Value &At, const llvm::Twine &Message) const;
+
+  void warning(const llvm::Value &At, const llvm::Twine &Message) const;
+  void warning(const llvm::Twine &Message) const;
+  /// Rejects the input. Later passes still run, so that one run reports every
+  /// problem: the module must stay valid.
+  void error(const llvm::Value &At, const llvm::Twine &Message) const;
+  void error(const llvm::Twine &Message) const;
+
+private:
+  const char *PassName;
+  llvm::StringRef Parameter;
+  llvm::Module &M;
+  const PassOptions &Options;
+  FunctionAnalyses &Analyses;
+};
+
+/// How a message refers to a value: a symbol by its demangled name in quotes,
+/// a parameter by its position, an instruction by its text.
+std::string describe(const llvm::Value &V);
+
+} // namespace nvptxopt
+
+#endif

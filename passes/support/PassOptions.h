@@ -1,0 +1,82 @@
+#ifndef NVPTX_OPT_PASSES_SUPPORT_PASSOPTIONS_H
+#define NVPTX_OPT_PASSES_SUPPORT_PASSOPTIONS_H
+
+#include "passes/nvvm/GpuTarget.h"
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBufferRef.h"
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+namespace llvm {
+class LLVMContext;
+} // namespace llvm
+
+namespace nvptxopt {
+
+/// __launch_bounds__ for one kernel; 0 means no bound.
+struct LaunchBounds {
+  std::string Kernel;
+  unsigned MaxThreads = 0;
+  unsigned MinBlocks = 0;
+  unsigned MaxClusterRank = 0;
+};
+
+/// Symbols whose role the IR does not state.
+struct AnnotationOptions {
+  std::vector<std::string> Kernels;
+  std::vector<LaunchBounds> Bounds;
+  std::vector<std::string> Textures;
+  std::vector<std::string> Surfaces;
+  bool KernelArgInfo = false;
+};
+
+struct LinkOptions {
+  std::vector<std::string> Libraries;
+  /// Empty paths are searched for when they are needed.
+  std::string Libdevice;
+  std::string Libclc;
+  std::string CudaPath;
+  bool Internalize = false;
+  std::vector<std::string> Exports;
+  /// Set when no later link could resolve a symbol: PTX without --relocatable.
+  bool RequireDefinitions = false;
+  /// Told the path of each library that is read.
+  std::function<void(const std::string &)> OnLibraryRead;
+  /// Reads a library in textual IR; without it, LLVM's parser does.
+  std::function<llvm::Expected<std::unique_ptr<llvm::Module>>(
+      llvm::MemoryBufferRef, llvm::LLVMContext &)>
+      ReadText;
+};
+
+/// An unset flag leaves the choice to the module, and then to nvcc's default.
+struct MathOptions {
+  std::optional<bool> FlushToZero;
+  std::optional<bool> PreciseDivision;
+  std::optional<bool> PreciseSqrt;
+  std::optional<bool> FuseMultiplyAdd;
+};
+
+/// Everything that a pass may depend on, besides the module.
+struct PassOptions {
+  GpuTarget Target;
+  AnnotationOptions Annotations;
+  LinkOptions Link;
+  MathOptions Math;
+  /// Otherwise the output is IR, which may yet be linked and inlined.
+  bool WritesPtx = true;
+  /// -O1 and up: LLVM's optimiser is part of the pipeline.
+  bool Optimize = false;
+  /// -O0: passes that only make code faster may hold back.
+  bool Unoptimized = false;
+  /// -g: keep variables and types when optimising.
+  bool KeepFullDebugInfo = false;
+  /// Read constant-bank tables through L1 where the index may differ by lane.
+  bool PerLaneGenericLoads = true;
+};
+
+} // namespace nvptxopt
+
+#endif

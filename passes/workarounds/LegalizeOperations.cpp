@@ -1,0 +1,68 @@
+// Instruction selection miscompiles or aborts on some loads, stores, casts and
+// intrinsics. This pass finds them all in one walk, and replaces each by
+// simpler instructions.
+
+#include "passes/support/PassContext.h"
+#include "passes/workarounds/Operations.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace nvptxopt {
+
+void Repair::applyTo(Instruction &I, const GpuTarget &Target) const {
+  SmallVector<Instruction *> Built;
+  IRBuilder<ConstantFolder, IRBuilderCallbackInserter> Builder(
+      I.getContext(), ConstantFolder(),
+      IRBuilderCallbackInserter(
+          [&](Instruction *Part) { Built.push_back(Part); }));
+  Builder.SetInsertPoint(&I);
+  Value *New = Build(Builder, I);
+  if (!I.getType()->isVoidTy()) {
+    if (isa<Instruction>(New) && !New->hasName())
+      New->takeName(&I);
+    // Unreachable code can be its own operand.
+    I.replaceAllUsesWith(New == &I ? PoisonValue::get(I.getType()) : New);
+  }
+  I.eraseFromParent();
+  for (Instruction *Part : Built)
+    if (std::optional<Repair> Next = repairFor(*Part, Target))
+      Next->applyTo(*Part, Target);
+}
+
+static Value *nothing(IRBuilderBase &, Instruction &) { return nullptr; }
+
+static Value *operand(IRBuilderBase &, Instruction &I) {
+  return I.getOperand(0);
+}
+
+std::optional<Repair> repairFor(const Instruction &I, const GpuTarget &Target) {
+  if (isa<FreezeInst>(I) && isa<Function>(I.getOperand(0)))
+    return Repair{operand, "dropped the freeze of a function's address"};
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  if (!Call)
+    return repairForPackedBits(I, Target);
+  if (Call->getIntrinsicID() == Intrinsic::reloc_none)
+    return Repair{nothing, "dropped a relocation, which PTX cannot spell"};
+  if (std::optional<Repair> Found = repairForVectors(*Call, Target))
+    return Found;
+  return repairForArithmetic(*Call, Target);
+}
+
+bool legalizeOperations(Module &M, PassContext &Context) {
+  bool Changed = false;
+  for (Function &F : M)
+    for (Instruction &I : make_early_inc_range(instructions(F)))
+      if (std::optional<Repair> Found = repairFor(I, Context.target())) {
+        Context.remark(I, Found->Remark);
+        Found->applyTo(I, Context.target());
+        Changed = true;
+      }
+  return Changed;
+}
+
+} // namespace nvptxopt

@@ -1,0 +1,110 @@
+// The back end copies a byval argument field by field. That drops the padding,
+// where a union keeps the data of its other members, and masks odd integers.
+// Such an argument is given a type of whole words with the same size and
+// alignment, so its `.param` is declared as before.
+//
+// Words cost loads where the back end would have forwarded the fields just
+// stored, so the type stays wherever the padding plainly does not matter.
+
+#include "passes/abi/Jobs.h"
+#include "passes/utils/Signature.h"
+#include "passes/utils/Words.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/ModRef.h"
+
+using namespace llvm;
+
+namespace nvptxopt {
+
+/// Whether the padding of the `Ty` at `Start` in `Object` may be accessed in
+/// the way of `Kind`. An unfamiliar use may do anything.
+static bool mayAccessPadding(Value &Object, int64_t Start, Type *Ty,
+                             ModRefInfo Kind, const DataLayout &Layout) {
+  SmallVector<std::pair<Value *, int64_t>> Pending{{&Object, -Start}};
+  while (!Pending.empty()) {
+    auto [Pointer, Offset] = Pending.pop_back_val();
+    for (Use &Address : Pointer->uses()) {
+      auto *I = cast<Instruction>(Address.getUser());
+      auto *Call = dyn_cast<CallBase>(I);
+      if (isa<GetElementPtrInst>(I)) {
+        std::optional Step = I->getPointerOffsetFrom(Pointer, Layout);
+        if (!Step || !isInt<32>(*Step))
+          return true;
+        Pending.push_back({I, Offset + *Step});
+      } else if (isa<LoadInst>(I) ||
+                 (isa<StoreInst>(I) && Address.getOperandNo() == 1)) {
+        TypeSize Size = Layout.getTypeStoreSize(I->getAccessType());
+        if (isa<LoadInst>(I) == isRefSet(Kind) &&
+            (Size.isScalable() || overlapsPadding(Ty, Offset, Size, Layout)))
+          return true;
+      } else if (Call && Call->isArgOperand(&Address) &&
+                 Call->isByValArgument(Address.getOperandNo())) {
+        if (isRefSet(Kind))
+          return true;
+      } else if (!I->isLifetimeStartOrEnd()) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+static bool mayFillPadding(CallBase &Call, unsigned Index, Type *Ty) {
+  const DataLayout &Layout = Call.getDataLayout();
+  int64_t Start = 0;
+  Value *Object = GetPointerBaseWithConstantOffset(Call.getArgOperand(Index),
+                                                   Start, Layout);
+  return !isa<AllocaInst>(Object) ||
+         mayAccessPadding(*Object, Start, Ty, ModRefInfo::Mod, Layout);
+}
+
+static bool mayReadPadding(CallBase &Call, unsigned Index, Type *Ty) {
+  Function *Callee = Call.getCalledFunction();
+  return !Callee || !Callee->hasExactDefinition() ||
+         mayAccessPadding(*Callee->getArg(Index), 0, Ty, ModRefInfo::Ref,
+                          Call.getDataLayout());
+}
+
+static bool losesData(CallBase &Call, unsigned Index, Type *Ty) {
+  return holdsOddInteger(Ty) ||
+         (!isDense(Ty, Call.getDataLayout()) &&
+          mayFillPadding(Call, Index, Ty) && mayReadPadding(Call, Index, Ty));
+}
+
+/// The inliner copies only the store size, such as 12 of a <3 x i32>'s 16
+/// bytes.
+static bool isInlinedWhole(Type *Ty, const DataLayout &Layout) {
+  return Layout.getTypeStoreSize(Ty) == Layout.getTypeAllocSize(Ty);
+}
+
+bool keepPadding(CallBase &Call, PassContext &Context) {
+  bool Changed = false;
+  // The variadic arguments are copied as bytes.
+  for (unsigned Index : seq(Call.getFunctionType()->getNumParams())) {
+    Type *Ty = Call.getParamByValType(Index);
+    if (!hasWords(Ty) ||
+        (optimizerFollows(Context) &&
+         isInlinedWhole(Ty, Call.getDataLayout())) ||
+        !losesData(Call, Index, Ty))
+      continue;
+    Context.remark(Call, "argument " + Twine(Index + 1) +
+                             " is passed as words, to keep the bits between "
+                             "its fields");
+    Attribute Words = Attribute::getWithByValType(
+        Ty->getContext(), wordsFor(Ty, Call.getDataLayout()));
+    // The memory passes only look into calls that agree with their callee.
+    if (Function *Callee = Call.getCalledFunction();
+        Callee && Callee->getParamByValType(Index) == Ty) {
+      relaxMustTailCallsIn(*Callee);
+      Callee->addParamAttr(Index, Words);
+    }
+    relaxMustTail(Call);
+    Call.addParamAttr(Index, Words);
+    Changed = true;
+  }
+  return Changed;
+}
+
+} // namespace nvptxopt

@@ -1,0 +1,47 @@
+#include "passes/workarounds/codegen/BackEndGate.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace nvptxopt {
+
+/// Below this the passes are cheap, and may as well run.
+constexpr unsigned LongFunctionInstructions = 800;
+
+BackEndGate::BackEndGate(Module &M)
+    : M(M), Usual(M.getContext().getOptPassGate()) {
+  M.getContext().setOptPassGate(*this);
+}
+
+BackEndGate::~BackEndGate() { M.getContext().setOptPassGate(Usual); }
+
+static bool isWorthReducing(const Function &F) {
+  unsigned Size = 0;
+  SmallPtrSet<const Value *, 8> Factors;
+  for (const Instruction &I : instructions(F)) {
+    ++Size;
+    if (I.getOpcode() != Instruction::Mul || I.getOperand(0) == I.getOperand(1))
+      continue;
+    // A stride is a run-time value that is multiplied more than once.
+    for (const Value *Factor : I.operands())
+      if (!isa<Constant>(Factor) && !Factors.insert(Factor).second)
+        return true;
+  }
+  return Size < LongFunctionInstructions;
+}
+
+bool BackEndGate::shouldRunPass(StringRef Pass, StringRef Unit) const {
+  // These are the first and last of the group; between them it is cleaned up.
+  if (Pass == "slsr") {
+    // The unit is spelled "function (name)".
+    const Function *F = M.getFunction(Unit.split('(').second.drop_back());
+    Skipping = F && !isWorthReducing(*F);
+  }
+  if (Pass == "nary-reassociate" && std::exchange(Skipping, false))
+    return false;
+  return !Skipping && (!Usual.isEnabled() || Usual.shouldRunPass(Pass, Unit));
+}
+
+} // namespace nvptxopt

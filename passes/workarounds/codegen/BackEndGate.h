@@ -1,0 +1,32 @@
+#ifndef NVPTX_OPT_PASSES_WORKAROUNDS_CODEGEN_BACKENDGATE_H
+#define NVPTX_OPT_PASSES_WORKAROUNDS_CODEGEN_BACKENDGATE_H
+
+#include "llvm/IR/OptBisect.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace nvptxopt {
+
+/// While it lives, the back end skips its straight-line strength reduction on
+/// long functions that have no run-time stride to reduce. There it takes a
+/// third of the back end's time, and ptxas does the rest of its work as well.
+class BackEndGate : public llvm::OptPassGate {
+public:
+  explicit BackEndGate(llvm::Module &M);
+  BackEndGate(const BackEndGate &) = delete;
+  ~BackEndGate() override;
+
+  bool isEnabled() const override { return true; }
+  bool shouldRunPass(llvm::StringRef Pass, llvm::StringRef Unit) const override;
+
+private:
+  llvm::Module &M;
+  llvm::OptPassGate &Usual;
+  mutable bool Skipping = false;
+};
+
+} // namespace nvptxopt
+
+#endif
