@@ -19,7 +19,8 @@ if [[ ${1-} == --sanitize=* ]]; then
   apt_install libclang-rt-22-dev || true
 fi
 
-apt_install libgtest-dev libgmock-dev python3 chromium ||
+apt_install libgtest-dev libgmock-dev libboost-context-dev csmith libcsmith-dev \
+  python3 chromium ||
   say "could not install the tests' packages; using what is there"
 prepare "$folder" "${options[@]}"
 # clang 22 rejects the CUB headers of CUDA 13.2.

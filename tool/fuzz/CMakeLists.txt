@@ -1,6 +1,9 @@
 option(NVPTX_OPT_FUZZERS "Build the libFuzzer targets (needs clang)" OFF)
 
-nvptx_layer(nvptx-oracle SOURCES oracle/*.cpp
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS context)
+
+nvptx_layer(nvptx-machine SOURCES machine/*.cpp USES Boost::context LLVM support)
+nvptx_layer(nvptx-oracle SOURCES oracle/*.cpp USES nvptx-machine
   LLVM irreader native nvptxcodegen nvptxdesc nvptxinfo orcjit passes)
 nvptx_layer(nvptx-fuzzing SOURCES generator/*.cpp harness/*.cpp
   USES nvptx-oracle nvptx-cli)

@@ -49,8 +49,9 @@ static std::vector<oracle::Bytes> launch(Driver &Cuda, void *Kernel,
   SmallVector<void *> Parameters;
   for (oracle::Bytes &Value : Values.Parameters)
     Parameters.push_back(Value.data());
-  Cuda("cuLaunchKernel", Kernel, Setup.Blocks, 1U, 1U, Setup.Threads, 1U, 1U,
-       0U, nullptr, Parameters.data(), nullptr);
+  Cuda("cuLaunchKernel", Kernel, Setup.Blocks.X, Setup.Blocks.Y, Setup.Blocks.Z,
+       Setup.Threads.X, Setup.Threads.Y, Setup.Threads.Z, 0U, nullptr,
+       Parameters.data(), nullptr);
 
   std::vector<oracle::Bytes> Buffers;
   for (auto [B, Address] : zip(Values.Buffers, Addresses)) {

@@ -15,17 +15,15 @@ namespace nvptxopt::oracle {
 
 using Use = runtime::Use;
 
-constexpr uint64_t WarpSize = 32;
-
-/// Launches have one dimension.
 Value *Translator::specialRegister(StringRef Name) {
-  auto Read = [&](runtime::Register Which) {
-    return call(runtime::readRegister, B.getInt64Ty(), {number(Which)});
+  auto Read = [&](runtime::Register Which, unsigned Axis) {
+    return call(runtime::readRegister, B.getInt64Ty(),
+                {number(Which), number(Axis)});
   };
   if (Name == "warpsize")
     return number(WarpSize);
   if (Name == "laneid")
-    return B.CreateAnd(Read(runtime::ThreadId), WarpSize - 1);
+    return Read(runtime::Lane, 0);
   auto [Base, Axis] = Name.split('.');
   auto Which = StringSwitch<std::optional<runtime::Register>>(Base)
                    .Case("tid", runtime::ThreadId)
@@ -33,9 +31,9 @@ Value *Translator::specialRegister(StringRef Name) {
                    .Case("ctaid", runtime::BlockId)
                    .Case("nctaid", runtime::BlockCount)
                    .Default(std::nullopt);
-  if (!Which)
+  if (!Which || Axis == "w")
     return nullptr;
-  return Axis == "x" ? Read(*Which) : number(Base.starts_with("n"));
+  return Read(*Which, Axis.front() - 'x');
 }
 
 bool Translator::translateMemoryIntrinsic(CallInst &Call) {
@@ -63,7 +61,7 @@ void Translator::translateTextureAccess(CallInst &Call) {
   auto Mix = [&](Value *V) {
     Value *Bits =
         B.CreateBitCast(V, B.getIntNTy(V->getType()->getScalarSizeInBits()));
-    return Hash = call(runtime::mix, B.getInt64Ty(), {Hash, widen(Bits)});
+    return Hash = call(mix, B.getInt64Ty(), {Hash, widen(Bits)});
   };
   auto Texel = [&](Type *T) {
     Value *Bits = Mix(number(1));

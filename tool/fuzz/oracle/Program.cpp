@@ -121,7 +121,7 @@ Expected<Program> loadProgram(const std::string &IR, Semantics Rules,
   if (Rules == Semantics::BackEnd)
     lowerArguments(M);
 
-  Program Code{Rules};
+  Program Code{{}, Rules};
   Addresses Symbols(M);
   if (Error Failure = Symbols.layOut(Code))
     return Failure;

@@ -3,6 +3,7 @@
 #ifndef NVPTX_OPT_TOOL_FUZZ_ORACLE_PROGRAM_H
 #define NVPTX_OPT_TOOL_FUZZ_ORACLE_PROGRAM_H
 
+#include "tool/fuzz/oracle/Oracle.h"
 #include "tool/fuzz/oracle/Signature.h"
 
 #include "llvm/Support/Error.h"
@@ -29,15 +30,10 @@ struct Kernel {
   void (*Entry)(void *const *) = nullptr;
 };
 
-struct Program {
+struct Program : Image {
   Semantics Rules = Semantics::Source;
   std::vector<Kernel> Kernels;
   std::vector<Routine> Routines;
-  /// Variables with their initial values.
-  Region Global{Space::Global}, Constant{Space::Constant},
-      Shared{Space::Shared};
-  std::vector<Address> UninitializedShared;
-  std::map<std::string, Address> VisibleVariables;
   /// The messages of the traps in the code.
   std::vector<std::string> Messages;
   std::shared_ptr<void> CodeOwner;

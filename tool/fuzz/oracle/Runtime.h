@@ -4,21 +4,13 @@
 #ifndef NVPTX_OPT_TOOL_FUZZ_ORACLE_RUNTIME_H
 #define NVPTX_OPT_TOOL_FUZZ_ORACLE_RUNTIME_H
 
-#include "tool/fuzz/oracle/Memory.h"
+#include "tool/fuzz/machine/Machine.h"
 
 namespace nvptxopt::oracle::runtime {
 
-enum class Use : uint8_t { Read, Write, Atomic, Handle };
+using namespace machine;
 
-/// Passed as one integer.
-struct Access {
-  uint32_t Size;
-  Space Through;
-  Use Kind;
-  uint16_t Log2Alignment;
-};
-
-enum Register : uint64_t { ThreadId, ThreadCount, BlockId, BlockCount };
+enum Register : uint64_t { ThreadId, ThreadCount, BlockId, BlockCount, Lane };
 
 void enter(uint64_t Routine);
 void leave();
@@ -42,9 +34,8 @@ void copy(Address To, uint64_t HowTo, Address From, uint64_t HowFrom,
           uint64_t Size, uint64_t MayOverlap);
 void fill(Address To, uint64_t HowTo, uint64_t Value, uint64_t Size);
 
-uint64_t readRegister(uint64_t Which);
+uint64_t readRegister(uint64_t Which, uint64_t Axis);
 void barrier();
-uint64_t mix(uint64_t Hash, uint64_t Value);
 void writeSurface(uint64_t Hash);
 
 } // namespace nvptxopt::oracle::runtime

@@ -1,9 +1,7 @@
-// A kernel's parameters, and seeded arguments for them.
-
 #ifndef NVPTX_OPT_TOOL_FUZZ_ORACLE_SIGNATURE_H
 #define NVPTX_OPT_TOOL_FUZZ_ORACLE_SIGNATURE_H
 
-#include "tool/fuzz/oracle/Memory.h"
+#include "tool/fuzz/machine/Arguments.h"
 
 namespace llvm {
 class Function;
@@ -11,44 +9,7 @@ class Function;
 
 namespace nvptxopt::oracle {
 
-/// A scalar inside a parameter.
-struct Field {
-  enum { Pointer, SmallInteger, Integer, Float } Kind;
-  uint64_t Offset;
-  unsigned Bits;
-  Space Pointee = Space::Generic;
-};
-
-struct Parameter {
-  uint64_t Size = 0;
-  uint64_t Alignment = 1;
-  bool ByValue = false;
-  bool ReadOnly = false;
-  std::vector<Field> Fields;
-};
-
-using Signature = std::vector<Parameter>;
-
-Signature signatureOf(const llvm::Function &Kernel);
-
-struct Buffer {
-  Bytes Content;
-  Space Pointee;
-  /// Where the buffer's address goes.
-  unsigned Parameter;
-  uint64_t Offset;
-};
-
-/// Plain bytes, as a driver takes them, so they suit any signature with the
-/// same layout.
-struct Arguments {
-  std::vector<Bytes> Parameters;
-  std::vector<Buffer> Buffers;
-
-  void setAddress(const Buffer &Of, Address A);
-};
-
-Arguments makeArguments(const Signature &Parameters, const Launch &Setup);
+machine::Signature signatureOf(const llvm::Function &Kernel);
 
 } // namespace nvptxopt::oracle
 

@@ -1,15 +1,15 @@
-#include "tool/fuzz/oracle/Memory.h"
+#include "tool/fuzz/machine/Memory.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
-namespace nvptxopt::oracle {
+namespace nvptxopt::machine {
 
 // An address holds, from the top: the target of a wrong cast, the window, and
 // the offset in the space.
 constexpr unsigned WrongCastShift = 56;
 constexpr unsigned WindowShift = 40;
-constexpr Address OffsetMask = (Address(1) << WindowShift) - 1;
+constexpr Address OffsetMask = UINT32_MAX;
 constexpr uint64_t Gap = 4096;
 
 std::optional<Space> modelledSpace(unsigned AddressSpace) {
@@ -44,7 +44,14 @@ static Address windowStart(Space S) {
 
 Space windowOf(Address Generic) {
   Space S = modelledSpace(Generic >> WindowShift).value_or(Space::Global);
-  return S == Space::Generic ? Space::Global : S;
+  bool Inside = S != Space::Generic && Generic - windowStart(S) <= OffsetMask;
+  return Inside ? S : Space::Global;
+}
+
+Address toGeneric(Address A, Space S) {
+  return S == Space::Generic || S == Space::Global
+             ? A
+             : windowStart(S) + (A & OffsetMask);
 }
 
 static Space wrongCastTarget(Address A) {
@@ -54,8 +61,7 @@ static Space wrongCastTarget(Address A) {
 Address castAddress(Address A, Space From, Space To) {
   if (From == To || wrongCastTarget(A) != Space::Generic)
     return A;
-  if (From != Space::Generic && From != Space::Global)
-    A = windowStart(From) + (A & OffsetMask);
+  A = toGeneric(A, From);
   if (To == Space::Generic)
     return A;
   if (windowOf(A) != To)
@@ -75,13 +81,27 @@ std::optional<std::string> wrongCastBehind(Address A) {
 // Each space starts at another offset, so that an address of one is not by
 // chance valid in the next.
 Region::Region(Space S)
-    : Next((S == Space::Global ? windowStart(S) : 0) +
-           (static_cast<Address>(S) << 24)) {}
+    : First((S == Space::Global ? windowStart(S) : 0) +
+            (static_cast<Address>(S) << 24)),
+      Next(First) {}
 
 Address Region::add(Object New, uint64_t Alignment) {
   New.Start = llvm::alignTo(Next, 2 * Alignment) + Alignment;
   Next = New.Start + New.Content.size() + Gap;
   return Objects.emplace_back(std::move(New)).Start;
+}
+
+Address Region::addAtZero(Object New) {
+  assert(Objects.empty() && First <= OffsetMask && "offset 0 is not free");
+  Next = std::max(Next, New.Content.size() + Gap);
+  return Objects.emplace_back(std::move(New)).Start = 0;
+}
+
+void Region::keepFirst(size_t Count) {
+  Objects.resize(Count);
+  if (Next - First > OffsetMask / 2)
+    Next = Count ? Objects.back().Start + Objects.back().Content.size() + Gap
+                 : First;
 }
 
 Object *Region::find(Address A, uint64_t Size) {
@@ -94,4 +114,4 @@ Object *Region::find(Address A, uint64_t Size) {
   return Size <= Limit && A - Found.Start <= Limit - Size ? &Found : nullptr;
 }
 
-} // namespace nvptxopt::oracle
+} // namespace nvptxopt::machine
