@@ -3,7 +3,7 @@
 
 #include "passes/nvvm/GpuTarget.h"
 #include "passes/nvvm/Kernels.h"
-#include "tool/ptx/PtxOutline.h"
+#include "tool/report/PtxOutline.h"
 #include "tool/report/Report.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -23,7 +23,7 @@ struct Stack {
 
 } // namespace
 
-static const PtxFunction *lookUp(const PtxOutline &Ptx, StringRef Name) {
+static const FunctionOutline *lookUp(const PtxOutline &Ptx, StringRef Name) {
   const auto *Found = Ptx.Functions.find(Name);
   return Found == Ptx.Functions.end() ? nullptr : &Found->second;
 }
@@ -35,7 +35,7 @@ static Stack stackOf(StringRef Kernel, const PtxOutline &Ptx,
   SmallVector<std::pair<StringRef, bool>> Pending = {{Kernel, false}};
   while (!Pending.empty()) {
     auto [Name, CalleesAreKnown] = Pending.pop_back_val();
-    const PtxFunction *F = lookUp(Ptx, Name);
+    const FunctionOutline *F = lookUp(Ptx, Name);
     if (CalleesAreKnown) {
       Stack Deepest{0, F->HasDynamicFrame};
       for (StringRef Callee : F->Callees) {
@@ -53,7 +53,7 @@ static Stack stackOf(StringRef Kernel, const PtxOutline &Ptx,
 }
 
 /// Lays the parameters out for a buffer at the address `Start`.
-static void layOutFrom(uint64_t Start, const PtxFunction &Entry,
+static void layOutFrom(uint64_t Start, const ptx::Function &Entry,
                        KernelReport &Kernel) {
   Kernel.Parameters.resize(Entry.Parameters.size());
   uint64_t End = 0;
@@ -76,13 +76,13 @@ static uint64_t startOfParameters(StringRef Cpu, uint64_t BytesFromZero) {
   return Sm >= 90 ? 0x210 : Sm >= 70 ? 0x160 : 0x140;
 }
 
-static void layOutParameters(const PtxFunction &Entry, StringRef Cpu,
+static void layOutParameters(const ptx::Function &Entry, StringRef Cpu,
                              KernelReport &Kernel) {
   layOutFrom(0, Entry, Kernel);
   layOutFrom(startOfParameters(Cpu, Kernel.ParameterBytes), Entry, Kernel);
 }
 
-static void addVariable(StringRef Name, const PtxVariable &Variable,
+static void addVariable(StringRef Name, const ptx::Variable &Variable,
                         KernelReport &Kernel) {
   if (Variable.Space == ".texref")
     Kernel.Textures.emplace_back(Name);
@@ -90,7 +90,8 @@ static void addVariable(StringRef Name, const PtxVariable &Variable,
     Kernel.Surfaces.emplace_back(Name);
   else if (Variable.Space == ".samplerref")
     Kernel.Samplers.emplace_back(Name);
-  else if (Variable.Space == ".shared" && Variable.IsExtern && !Variable.Size)
+  else if (Variable.Space == ".shared" &&
+           Variable.Link == ptx::Linkage::Extern && !Variable.Size)
     Kernel.HasDynamicShared = true;
   else if (Variable.Space == ".shared")
     Kernel.SharedBytes =
@@ -107,13 +108,12 @@ static void addReachedSymbols(const PtxOutline &Ptx,
   Reached.insert(Kernel.Name);
   for (unsigned Index = 0; Index < Reached.size(); ++Index) {
     StringRef Name = Reached[Index];
-    if (const auto *Found = Ptx.Variables.find(Name);
-        Found != Ptx.Variables.end())
-      addVariable(Name, Found->second, Kernel);
-    const PtxFunction *F = lookUp(Ptx, Name);
-    if (!F || (F->IsKernel && Index))
+    if (const ptx::Variable *Found = Ptx.Variables.lookup(Name))
+      addVariable(Name, *Found, Kernel);
+    const FunctionOutline *F = lookUp(Ptx, Name);
+    if (!F || (F->Definition->IsKernel && Index))
       continue;
-    for (const PtxVariable &Variable : F->Shared)
+    for (const ptx::Variable &Variable : F->Shared)
       addVariable("", Variable, Kernel);
     Kernel.GenericAccesses += F->GenericAccesses;
     append_range(Kernel.KeptCopies, Copies.lookup(Name));
@@ -139,9 +139,10 @@ static CopiesByFunction group(ArrayRef<KeptCopy> Copies,
 
 void completeReport(ModuleReport &Report, StringRef Text,
                     ArrayRef<KeptCopy> Copies) {
-  PtxOutline Ptx(Text);
-  Report.Cpu = Ptx.Cpu;
-  Report.PtxVersion = Ptx.Version;
+  ptx::Module Model(Text);
+  PtxOutline Ptx(Model);
+  Report.Cpu = Model.Cpu;
+  Report.PtxVersion = Model.Version;
 
   StringMap<std::vector<ParameterReport>> FromModule;
   for (KernelReport &Kernel : std::exchange(Report.Kernels, {}))
@@ -153,7 +154,8 @@ void completeReport(ModuleReport &Report, StringRef Text,
   DenseMap<StringRef, Stack> Stacks;
 
   // The PTX has the whole list: the back end adds kernels for constructors.
-  for (const auto &[Name, Entry] : Ptx.Functions) {
+  for (const auto &[Name, Outline] : Ptx.Functions) {
+    const ptx::Function &Entry = *Outline.Definition;
     if (!Entry.IsKernel)
       continue;
     KernelReport &Kernel = Report.Kernels.emplace_back();
@@ -161,7 +163,7 @@ void completeReport(ModuleReport &Report, StringRef Text,
     Kernel.DemangledName =
         demangle(OldNames.contains(Name) ? OldNames[Name] : Name);
     Kernel.Parameters = std::move(FromModule[Name]);
-    layOutParameters(Entry, Ptx.Cpu, Kernel);
+    layOutParameters(Entry, Model.Cpu, Kernel);
     Kernel.LaunchBounds = Entry.Directives;
     addReachedSymbols(Ptx, Groups, Kernel);
     Stack Deepest = stackOf(Name, Ptx, Stacks);
