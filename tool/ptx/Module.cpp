@@ -42,14 +42,13 @@ static uint64_t takeInteger(Lexer &Tokens) {
 /// Reads, say, `.shared .align 4 .b8`, which may be written without spaces.
 static Variable takeQualifiers(Lexer &Tokens) {
   Variable Result;
-  // What follows `.ptr` describes what is pointed to.
-  bool IsPointer = false;
   uint64_t Stated = 1;
   while (Tokens.peek().starts_with(".")) {
     for (StringRef Rest = Tokens.take(); !Rest.empty();) {
       StringRef Word = Rest.take_front(Rest.find('.', 1));
       Rest = Rest.drop_front(Word.size());
-      IsPointer |= Word == ".ptr";
+      // What follows `.ptr` describes what is pointed to.
+      bool IsPointer = !Result.Pointee.empty();
       if (Word == ".attribute" && Tokens.takeIf("(")) {
         Tokens.takeUntil(")");
       } else if (Word == ".align") {
@@ -59,8 +58,8 @@ static Variable takeQualifiers(Lexer &Tokens) {
         Result.VectorLength = Word.back() - '0';
       } else if (sizeOfType(Word) || Word == ".pred") {
         Result.Type = Word;
-      } else if (isSpace(Word) && !IsPointer) {
-        Result.Space = Word;
+      } else if (isSpace(Word) || Word == ".ptr") {
+        (IsPointer || Word == ".ptr" ? Result.Pointee : Result.Space) = Word;
       }
     }
   }

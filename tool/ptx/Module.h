@@ -21,6 +21,8 @@ struct Variable {
   llvm::StringRef Space;
   /// The type of a scalar element, such as ".b8".
   llvm::StringRef Type;
+  /// For a parameter with `.ptr`, the space that it points to, or else ".ptr".
+  llvm::StringRef Pointee;
   llvm::StringRef Name;
   /// In bytes. An array of unstated length has the size 0.
   uint64_t Size = 0, Alignment = 1;

@@ -63,6 +63,15 @@ void forEachStatement(const Module &M, const Function &F,
   }
 }
 
+void forEachAssembly(const Module &M, const Function &F,
+                     function_ref<void(StringRef)> Visit) {
+  if (!F.Body || !F.Body->contains("inline asm"))
+    return;
+  for (Lexer Tokens(*F.Body, M.Mode); !Tokens.atEnd();)
+    if (StringRef Token = Tokens.take(); isAssembly(Token))
+      Visit(Token);
+}
+
 bool hasLineTable(const Module &M) {
   return !M.Files.empty() && any_of(M.Functions, [&](const Function &F) {
     bool Found = false;

@@ -34,6 +34,10 @@ struct Statement {
 void forEachStatement(const Module &M, const Function &F,
                       llvm::function_ref<void(const Statement &)> Visit);
 
+/// Visits the opaque pieces of assembly in the body of `F`.
+void forEachAssembly(const Module &M, const Function &F,
+                     llvm::function_ref<void(llvm::StringRef)> Visit);
+
 /// Whether any function has a `.loc`.
 bool hasLineTable(const Module &M);
 

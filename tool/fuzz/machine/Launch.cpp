@@ -34,6 +34,9 @@ std::string difference(const Outcome &Expected, const Outcome &Actual) {
       Found = byteDifference("'" + Name + "'", Left, Actual.Variables.at(Name));
   if (Found.empty() && Expected.SurfaceWrites != Actual.SurfaceWrites)
     Found = "the writes to surfaces differ";
+  if (Found.empty() && Expected.Printed != Actual.Printed)
+    Found =
+        "it prints '" + Actual.Printed + "', not '" + Expected.Printed + "'";
   return Found;
 }
 

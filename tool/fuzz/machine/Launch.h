@@ -45,6 +45,8 @@ struct Launch {
   uint64_t Seed = 1;
   /// The calls and loop iterations that all threads together may take.
   uint64_t Steps = 1000000;
+  /// The bytes of shared memory that PTX finds behind `.extern .shared`.
+  size_t DynamicShared = 16 << 10;
 };
 
 enum class Ending { Finished, Trapped, OutOfSteps, NotSupported };
@@ -58,6 +60,10 @@ struct Outcome {
   std::map<std::string, Bytes> Variables;
   /// A hash of what was written to surfaces.
   uint64_t SurfaceWrites = 0;
+  /// What `vprintf` wrote.
+  std::string Printed;
+  /// The result of a device function that was run as PTX in place of a kernel.
+  uint64_t Returned = 0;
 };
 
 /// The first difference between two finished runs, or an empty string.

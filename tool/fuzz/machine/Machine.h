@@ -16,6 +16,7 @@
 
 #include <array>
 #include <memory>
+#include <set>
 
 namespace nvptxopt::machine {
 
@@ -115,6 +116,9 @@ public:
   /// An uninitialised object in the thread's local memory.
   Address allocate(uint64_t Size, uint64_t Alignment);
   void writeSurface(uint64_t Hash);
+  /// Calls `vprintf`, `malloc`, `free` or `__assertfail`, with generic
+  /// addresses. Any other function is not supported.
+  uint64_t callSystem(llvm::StringRef Name, llvm::ArrayRef<uint64_t> Operands);
 
   /// A warp counts as whole once all its lanes that have not ended have come.
   Votes barrier(Arrival How);
@@ -141,6 +145,13 @@ private:
                       Access How) const;
   void runBlock();
 
+  // SystemCalls.cpp
+  llvm::StringRef stringAt(Address A);
+  uint64_t print(Address Format, Address Next);
+  unsigned printOne(llvm::StringRef &Format, Address &Next);
+  Address allocateOnHeap(uint64_t Size);
+  void freeOnHeap(Address A);
+
   // Waits.cpp
   void releaseWaits();
   void releaseMeetings(llvm::MutableArrayRef<Thread> Warp);
@@ -158,6 +169,8 @@ private:
   Thread *Running = nullptr;
   unsigned Block = 0;
   uint64_t StepsLeft, StepsInTurn = 0;
+  std::set<Address> OnHeap;
+  uint64_t HeapInUse = 0;
   Outcome Result;
 };
 
