@@ -32,14 +32,16 @@ static Word product(Inst I, Word A, Word B) {
   return (I.Mode & PartMask) == High ? Full >> I.T.Bits : Full;
 }
 
-/// A subtraction leaves its borrow in the flag.
+/// A subtraction adds the complement and one, so the flag is clear after a
+/// borrow. The manual has it set, which makes no difference to `subc`, but
+/// nvcc's 128-bit division reads it with `addc`.
 template <bool Subtracts>
 static void addWithCarry(Interpreter &X, Inst I, Word A, Word B) {
-  Wide Right =
-      Wide(B & I.T.mask()) + (I.Mode & ReadsCarry ? X.R[Carry] & 1 : 0);
-  Wide Result = Wide(A & I.T.mask()) + (Subtracts ? -Right : Right);
+  bool Carried = I.Mode & ReadsCarry ? X.R[Carry] & 1 : Subtracts;
+  Wide Result =
+      Wide(A & I.T.mask()) + ((Subtracts ? ~B : B) & I.T.mask()) + Carried;
   if (I.Mode & SetsCarry)
-    X.R[Carry] = Result >> I.T.Bits & 1;
+    X.R[Carry] = Result >> I.T.Bits;
   X.R[I.Op[0]] = Result;
 }
 
