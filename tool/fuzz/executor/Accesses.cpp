@@ -35,8 +35,17 @@ static uint8_t *inFrame(Interpreter &X, Inst I) {
   return reinterpret_cast<uint8_t *>(&X.R[I.Op[0]]) + I.Offset;
 }
 
+/// An aligned load that starts inside an object cannot fault on a GPU, and LLVM
+/// widens loads for that reason. What lies past the end is garbage.
 static void load(Interpreter &X, Inst I) {
-  readElements(X, I, X.locate(I, I.Op[0], sizeOf(I), Use::Read));
+  unsigned Size = sizeOf(I);
+  ArrayRef<uint8_t> Rest = X.Gpu.locateRest(
+      X.addressOf(I, I.Op[0]), alignedAccess(I, Size, Use::Read), 1);
+  if (Rest.size() >= Size)
+    return readElements(X, I, Rest.data());
+  std::array<uint8_t, MaxAccessSize> Padded;
+  std::fill(copy(Rest, Padded.begin()), Padded.end(), X.Gpu.garbage());
+  readElements(X, I, Padded.data());
 }
 
 /// Its cache is not kept coherent while the kernel runs.
@@ -56,7 +65,7 @@ static void takeAccessModifiers(Decoder &D) {
   D.I.Through = D.space();
   D.I.Count = D.vectorLength();
   D.I.T = D.anyType();
-  if (D.I.T == Predicate || sizeOf(D.I) > 32)
+  if (D.I.T == Predicate || sizeOf(D.I) > MaxAccessSize)
     D.fail();
 }
 
@@ -77,7 +86,8 @@ static void takeCacheHint(Decoder &D) {
 
 static Handler checkedInFrame(Decoder &D, const Place &Parameter, Handler Run) {
   uint64_t Size = sizeOf(D.I), Offset = D.I.Offset;
-  if (Size > Parameter.Size || Offset > Parameter.Size - Size)
+  uint64_t Needed = D.opcode() == "st" ? Size : 1;
+  if (Needed > Parameter.Size || Offset > Parameter.Size - Needed)
     return D.trap("an access outside a parameter");
   if (!Size || Offset % Size || Parameter.Alignment < Size)
     return D.trap("a misaligned access to a parameter");

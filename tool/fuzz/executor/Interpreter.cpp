@@ -1,6 +1,5 @@
 #include "tool/fuzz/executor/Interpreter.h"
 
-#include <bit>
 #include <cstring>
 
 using namespace llvm;
@@ -15,8 +14,8 @@ void Interpreter::pushFrame(const Routine &Callee, const CallSite *Site) {
     Gpu.stop(Ending::OutOfSteps, "calls nest too deeply");
   Thread &Own = Gpu.thread();
   Frames.push_back({&Callee, Base, Own.Local.objects().size(), Next, Site});
-  // An instruction on 128 bits uses the next slot too, whatever its operand is.
-  Slots.resize(Base + Callee.FrameSize + 1, garbage());
+  // A wide instruction may reach past the slot that it names.
+  Slots.resize(Base + Callee.FrameSize + MaxAccessSize / sizeof(*R), garbage());
   R = &Slots[Base];
   R[Zero] = 0;
   for (auto [Home, Value] : Callee.Constants)
@@ -140,9 +139,7 @@ Address Interpreter::addressOf(const Instruction &I, Slot Base) const {
 uint8_t *Interpreter::locate(const Instruction &I, Slot Base, unsigned Size,
                              Use Kind) {
   Address A = addressOf(I, Base);
-  uint8_t *Host =
-      Gpu.locate(A, {Size, I.Through, Kind,
-                     static_cast<uint16_t>(std::countr_zero(Size))});
+  uint8_t *Host = Gpu.locate(A, alignedAccess(I, Size, Kind));
   if (Kind != Use::Read && Gpu.Loaded.HasNonCoherentLoads &&
       (I.Through == Space::Generic || I.Through == Space::Global))
     Gpu.Written[A / 64] |= bytesInLine(A, Size);

@@ -70,6 +70,13 @@ private:
   std::vector<Frame> Frames;
 };
 
+constexpr unsigned MaxAccessSize = 32;
+
+inline Access alignedAccess(const Instruction &I, unsigned Size, Use Kind) {
+  return {Size, I.Through, Kind,
+          static_cast<uint16_t>(llvm::countr_zero(Size))};
+}
+
 /// The bits for `Size` bytes at `A` in a line of Execution::Written.
 inline uint64_t bytesInLine(Address A, unsigned Size) {
   return llvm::maskTrailingOnes<uint64_t>(Size) << A % 64;

@@ -89,16 +89,17 @@ std::string Machine::faultOf(const Object *Target, Address A, Space Home,
   return "";
 }
 
-uint8_t *Machine::locate(Address A, Access How, uint64_t Size) {
+MutableArrayRef<uint8_t> Machine::locateRest(Address A, Access How,
+                                             uint64_t Size) {
   Space Home = How.Through == Space::Generic ? windowOf(A) : How.Through;
   A = castAddress(A, How.Through, Home);
   Object *Target = region(Home).find(A, Size);
   if (std::string Fault = faultOf(Target, A, Home, How); !Fault.empty())
     record(Ending::Trapped, Fault);
   else
-    return Target->Content.data() + (A - Target->Start);
+    return MutableArrayRef(Target->Content).drop_front(A - Target->Start);
   yield();
-  return nullptr;
+  return {};
 }
 
 uint64_t mix(uint64_t Hash, uint64_t Value) {

@@ -111,7 +111,12 @@ public:
   void yield();
 
   /// The host's address for an access of `Size` bytes, in place of `How.Size`.
-  uint8_t *locate(Address A, Access How, uint64_t Size);
+  uint8_t *locate(Address A, Access How, uint64_t Size) {
+    return locateRest(A, How, Size).data();
+  }
+  /// The same, with all the bytes from there to the end of the object.
+  llvm::MutableArrayRef<uint8_t> locateRest(Address A, Access How,
+                                            uint64_t Size);
   uint8_t *locate(Address A, Access How) { return locate(A, How, How.Size); }
   /// An uninitialised object in the thread's local memory.
   Address allocate(uint64_t Size, uint64_t Alignment);

@@ -93,6 +93,13 @@ TEST(Executor, AddressesOfWindows) {
   EXPECT_THAT(trapOf("ld.param.u32 %r0, [out+8];"), HasSubstr("outside"));
 }
 
+TEST(Executor, OnlyALoadMayOverhangItsObject) {
+  const std::string Odd = ".global .align 4 .b8 g[3] = {1, 2, 3};";
+  EXPECT_EQ(r0("ld.global.u32 %r0, [g];", Odd), 0xa5030201);
+  EXPECT_THAT(trapOf("ld.global.u8 %r0, [g+3];", Odd), HasSubstr("outside"));
+  EXPECT_THAT(trapOf("st.global.u32 [g], 0;", Odd), HasSubstr("outside"));
+}
+
 TEST(Executor, UninitialisedValuesDependOnTheRun) {
   executor::Program Loaded = llvm::cantFail(executor::Program::load(
       kernel("ld.shared.u32 %r1, [s]; st.v2.u32 [%out], {%r0, %r1};",
