@@ -10,7 +10,7 @@ nvptx_layer(nvptx-analysis SOURCES analysis/*.cpp USES nvptx-support
 nvptx_layer(nvptx-utils SOURCES utils/*.cpp USES nvptx-analysis
   LLVM transformutils)
 nvptx_layer(nvptx-workarounds SOURCES workarounds/*.cpp USES nvptx-utils
-  LLVM passes)
+  LLVM codegen passes)
 nvptx_layer(nvptx-frontend SOURCES frontend/*/*.cpp USES nvptx-workarounds)
 nvptx_layer(nvptx-abi SOURCES abi/*.cpp USES nvptx-workarounds)
 nvptx_layer(nvptx-link SOURCES link/*.cpp link/input/*.cpp
@@ -24,4 +24,4 @@ nvptx_layer(nvptx-passes SOURCES *.cpp
   USES nvptx-abi nvptx-lower nvptx-memory nvptx-optimizer nvptx-verify)
 
 nvptx_layer(nvptx-codegen-workarounds SOURCES workarounds/codegen/*.cpp
-  USES nvptx-workarounds nvptx-ptx LLVM codegen)
+  USES nvptx-workarounds nvptx-ptx)

@@ -1,92 +1,164 @@
+// The order of the passes, with the reason for each place.
+
 #include "passes/Pipeline.h"
-#include "passes/Registry.h"
+#include "passes/memory/Order.h"
+#include "passes/optimizer/Order.h"
+#include "passes/support/PassContext.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace nvptxopt {
 
-static void add(ModulePassManager &Passes, const PassOptions &Options,
-                std::initializer_list<StringRef> Names) {
-  for (StringRef Name : Names)
-    if (!addPass(Passes, Name, Options))
-      reportFatalInternalError("the pipeline names no such pass: " + Name);
+namespace {
+
+class PassList {
+public:
+  template <typename... Texts> void add(const Texts &...Passes) {
+    (Names.emplace_back(Passes), ...);
+  }
+  /// Adds `Pass<Parameter>` if the condition holds, and plain `Pass` if not.
+  void addWith(StringRef Pass, StringRef Parameter, bool Condition) {
+    Names.push_back(Condition ? (Pass + "<" + Parameter + ">").str()
+                              : Pass.str());
+  }
+  std::string text() const { return join(Names, ","); }
+
+private:
+  std::vector<std::string> Names;
+};
+
+} // namespace
+
+/// normalize-abi<early> precedes the optimiser, and leaves for later whatever
+/// hides the types of fields. normalize-abi<late> repairs what the optimiser
+/// made, and does not repeat what the first run said about the input.
+std::string abiPasses(PassParameters Given) {
+  bool IsEarly = Given.has("early"), IsLate = Given.has("late");
+  PassList Passes;
+  if (!IsLate)
+    Passes.add("check-forwarded-variadics");
+  // A call may reach a kernel through an alias.
+  Passes.addWith("resolve-aliases", "quiet", IsLate);
+  Passes.add("inline-opencl-bodies");
+  // From here on, every call follows the rules for device functions.
+  Passes.addWith("redirect-kernel-calls", "quiet", IsLate);
+  Passes.add("make-slots-generic", "lower-va-lists", "make-byval-generic",
+             "legalize-empty-parameters", "widen-odd-parameters",
+             "spill-wide-variadics", "limit-parameter-alignment",
+             "extend-small-integers");
+  if (!IsLate)
+    Passes.add("check-interfaces", "check-shared-nulls");
+  if (!IsEarly)
+    Passes.add("pass-short-byval-as-value");
+  Passes.addWith("keep-byval-padding", "early", IsEarly);
+  return Passes.text();
 }
 
-void addInputPasses(ModulePassManager &Passes, const PassOptions &Options) {
-  add(Passes, Options, {"upgrade-nvvm-dialect", "relax-cuda-atomics"});
+std::string debugAddressPasses(PassParameters Given) {
+  PassList Passes;
+  Passes.addWith("copy-params-for-debugger", "O0", Given.has("O0"));
+  Passes.add("classify-debug-addresses");
+  return Passes.text();
 }
 
-static void supplyMissingFunctions(ModulePassManager &Passes,
-                                   const PassOptions &Options) {
-  add(Passes, Options,
-      {"lower-printf", "lower-runtime-calls", "link-libraries"});
+static void supplyMissingFunctions(PassList &Passes) {
+  Passes.add("lower-printf", "lower-runtime-calls", "link-libraries");
 }
 
-void addEarlyPasses(ModulePassManager &Passes, const PassOptions &Options) {
-  addInputPasses(Passes, Options);
+/// Makes the module mean what its frontend meant, and links libraries.
+static void addEarlyPasses(PassList &Passes, bool Optimizes,
+                           bool KeepFullDebugInfo, const PassOptions &Options) {
+  Passes.add(InputPasses, "record-target");
   // Users' libraries and libclc need all that follows, like any other input.
-  add(Passes, Options, {"link-libraries<source>"});
+  // The optimiser weighs each call, which a large general library needs.
+  bool HasLibraries = !Options.Link.Libraries.empty();
+  StringRef LinkSources = Optimizes && HasLibraries
+                              ? "link-libraries<source;no-inline>"
+                              : "link-libraries<source>";
+  Passes.add(LinkSources);
   // `new` must find the program's own malloc, be it in a library or about to be
   // hidden.
-  if (Options.Link.Internalize || !Options.Link.Libraries.empty())
-    add(Passes, Options,
-        {"lower-printf", "lower-runtime-calls", "link-libraries<source>"});
-  add(Passes, Options, {"drop-host-attributes"});
+  if (Options.Link.Internalize || HasLibraries)
+    Passes.add("lower-printf", "lower-runtime-calls", LinkSources);
+  Passes.add("drop-host-attributes");
   // Everything after this needs to know what is a kernel or a texture.
-  add(Passes, Options, {"emit-annotations"});
+  Passes.add("emit-annotations");
   // The optimiser would fold a read of a texture variable to undef.
-  add(Passes, Options, {"substitute-texsurf-handles"});
+  Passes.add("substitute-texsurf-handles");
   // Argument names and types come from debug info, which is trimmed next.
   if (Options.Annotations.KernelArgInfo)
-    add(Passes, Options, {"emit-kernel-arg-info"});
-  add(Passes, Options, {"normalize-debug-info"});
+    Passes.add("emit-kernel-arg-info");
+  Passes.addWith("normalize-debug-info", "lines-only",
+                 Optimizes && !KeepFullDebugInfo);
   // The optimiser would turn a call to a kernel into `unreachable`.
-  add(Passes, Options, {"normalize-abi"});
+  Passes.addWith("normalize-abi", "early", Optimizes);
   if (Options.Link.Internalize)
-    add(Passes, Options, {"internalize-symbols"});
+    Passes.add("internalize-symbols");
   // The flags are for the user's code: libdevice has its own rounding rules.
-  add(Passes, Options, {"lower-math", "apply-math-flags"});
+  Passes.add("lower-math", "apply-math-flags");
   // Library code is optimised together with its callers.
-  supplyMissingFunctions(Passes, Options);
+  supplyMissingFunctions(Passes);
+}
+
+static void addOptimizer(PassList &Passes, OptLevel Level) {
   // The optimiser would delete kernels that nothing calls, writes that are read
   // through parameter space, and some mistakes, such as a store to a constant.
-  if (Options.Optimize)
-    add(Passes, Options,
-        {"keep-visible-symbols", "copy-byval-params<early>",
-         "check-nvptx<early>"});
+  Passes.add("keep-visible-symbols", "copy-byval-params<early>",
+             "check-nvptx<early>");
+  Passes.addWith("optimize", nameOf(Level), true);
+  // It narrows parameters, merges texture fetches, and makes calls of its own,
+  // such as memcmp and llvm.exp2.
+  Passes.add("normalize-abi<late>", "substitute-texsurf-handles", "lower-math");
+  supplyMissingFunctions(Passes);
 }
 
-void addMemoryPasses(ModulePassManager &Passes, const PassOptions &Options) {
-  // Copies that can go must be gone before the rest are made, and which
-  // fields hold global pointers is plain only until then.
-  add(Passes, Options,
-      {"read-params-in-place", "mark-global-pointers", "copy-byval-params",
-       "propagate-address-spaces", "route-constant-reads"});
-  // These choose by address space, and hide from later analyses what they do.
-  add(Passes, Options, {"lower-private-atomics", "expand-memory-copies"});
+static void addMemoryPasses(PassList &Passes) {
+  Passes.add(MemoryPasses);
+  // This chooses by address space, and hides from later analyses what it does.
+  Passes.add("lower-private-atomics");
 }
 
-void addLatePasses(ModulePassManager &Passes, const PassOptions &Options) {
-  // The optimiser narrows parameters, merges texture fetches, and makes calls
-  // of its own, such as memcmp and llvm.exp2.
-  if (Options.Optimize) {
-    add(Passes, Options,
-        {"normalize-abi<late>", "substitute-texsurf-handles", "lower-math"});
-    supplyMissingFunctions(Passes, Options);
-  }
-  add(Passes, Options,
-      {"lower-wide-conversions", "expand-shared-tables",
-       "lower-computed-goto"});
-  addMemoryPasses(Passes, Options);
-  // After the private ones are gone, which need no ordering.
-  add(Passes, Options, {"lower-atomics"});
-  add(Passes, Options, {"legalize-initializers", "legalize-names"});
+/// Makes kernels fast and legal.
+static void addLatePasses(PassList &Passes, bool IsO0) {
+  Passes.add("lower-wide-conversions", "expand-shared-tables",
+             "lower-computed-goto");
+  addMemoryPasses(Passes);
+  if (!IsO0)
+    for (StringRef Pass : FinalOptimizerPasses)
+      Passes.add(Pass);
+  // Private atomics are gone by now, and need no ordering.
+  Passes.add("lower-atomics");
+  Passes.add("legalize-initializers", "legalize-names");
   // Address classes describe where variables ended up.
-  add(Passes, Options, {"rewrite-debug-address-class"});
-  // That pass copies parameters for the debugger.
-  add(Passes, Options, {"expand-memory-copies"});
+  Passes.addWith("rewrite-debug-address-class", "O0", IsO0);
+  // The last copies have been made, and their address spaces are known.
+  Passes.addWith("expand-memory-copies", "O0", IsO0);
   // Any pass above may make such operations, and none needs them gone.
-  add(Passes, Options, {"legalize-operations", "check-nvptx"});
+  Passes.add("legalize-operations", "check-nvptx", "drop-private-marks");
+}
+
+std::string pluginPipeline() {
+  PassList Passes;
+  for (StringRef Pass : PluginOptimizerPasses)
+    Passes.add(Pass);
+  addMemoryPasses(Passes);
+  for (StringRef Pass : FinalOptimizerPasses)
+    Passes.add(Pass);
+  Passes.add("expand-memory-copies", "drop-private-marks");
+  return Passes.text();
+}
+
+std::string defaultPipeline(OptLevel Level, bool KeepFullDebugInfo,
+                            const PassOptions &Options) {
+  PassList Passes;
+  bool Optimizes = Level > OptLevel::O0;
+  addEarlyPasses(Passes, Optimizes, KeepFullDebugInfo, Options);
+  if (Optimizes)
+    addOptimizer(Passes, Level);
+  addLatePasses(Passes, Level == OptLevel::O0);
+  return Passes.text();
 }
 
 } // namespace nvptxopt

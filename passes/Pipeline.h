@@ -1,26 +1,25 @@
 #ifndef NVPTX_OPT_PASSES_PIPELINE_H
 #define NVPTX_OPT_PASSES_PIPELINE_H
 
+#include "passes/support/OptLevel.h"
 #include "passes/support/PassOptions.h"
-
-#include "llvm/IR/PassManager.h"
 
 namespace nvptxopt {
 
-/// The passes that depend on who produced a module. With several inputs they
-/// run on each, because linking blurs that.
-void addInputPasses(llvm::ModulePassManager &Passes,
-                    const PassOptions &Options);
+/// The passes that depend on who produced a module. Where a pipeline starts
+/// with them, they also run on each of several inputs, because linking blurs
+/// that.
+inline constexpr llvm::StringLiteral InputPasses =
+    "upgrade-nvvm-dialect,relax-cuda-atomics";
 
-/// The default pipeline is these two, with LLVM's optimiser between them from
-/// -O1 up. The options must outlive the pass manager.
-void addEarlyPasses(llvm::ModulePassManager &Passes,
-                    const PassOptions &Options);
-void addLatePasses(llvm::ModulePassManager &Passes, const PassOptions &Options);
+/// The passes that make kernels faster, which the plugin adds to the end of
+/// LLVM's optimiser.
+std::string pluginPipeline();
 
-/// The part of the late passes that makes kernels faster, for the plugin.
-void addMemoryPasses(llvm::ModulePassManager &Passes,
-                     const PassOptions &Options);
+/// The text that -print-pipeline-passes prints and -passes= takes. The level
+/// reaches the passes only through their parameters in it.
+std::string defaultPipeline(OptLevel Level, bool KeepFullDebugInfo,
+                            const PassOptions &Options);
 
 } // namespace nvptxopt
 

@@ -1,74 +1,179 @@
 #include "passes/Registry.h"
-#include "passes/support/PassContext.h"
+#include "passes/support/PassRequest.h"
+#include "passes/workarounds/PaddedLanes.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
 
 namespace nvptxopt {
 
-#define NVPTX_PASS(NAME, FUNCTION, PARAMETER, DESCRIPTION)                     \
-  bool FUNCTION(Module &, PassContext &);
+#define NVPTX_PASS(NAME, FUNCTION, ...) bool FUNCTION(Module &, PassContext &);
+#define NVPTX_GROUP(NAME, FUNCTION, ...) std::string FUNCTION(PassParameters);
+#define NVPTX_CLASS_PASS(NAME, FUNCTION, UNIT, ...)                            \
+  void FUNCTION(UNIT##PassManager &, const PassRequest &);
 #include "passes/PassRegistry.def"
 
 namespace {
 
-using PassFunction = bool (*)(Module &, PassContext &);
-
-template <PassFunction> constexpr const char *NameOf = nullptr;
-#define NVPTX_PASS(NAME, FUNCTION, PARAMETER, DESCRIPTION)                     \
+template <auto Function> constexpr const char *NameOf = nullptr;
+#define NVPTX_PASS(NAME, FUNCTION, ...)                                        \
   template <> constexpr const char *NameOf<FUNCTION> = NAME;
+#define NVPTX_GROUP NVPTX_PASS
+#define NVPTX_CLASS_PASS(...)
 #include "passes/PassRegistry.def"
 
-/// One class per pass, because instrumentation asks the class for the name.
-template <PassFunction Run> struct Pass {
-  std::string Parameter;
-  const PassOptions *Options;
+/// One class per row, because instrumentation asks the class for the name.
+template <auto Function> struct Named {
+  std::string Parameters;
 
-  static StringRef name() { return NameOf<Run>; }
+  static StringRef name() { return NameOf<Function>; }
   static bool isRequired() { return true; }
 
   void printPipeline(raw_ostream &Out, function_ref<StringRef(StringRef)>) {
     Out << name();
-    if (!Parameter.empty())
-      Out << '<' << Parameter << '>';
+    if (!Parameters.empty())
+      Out << '<' << Parameters << '>';
   }
+};
+
+template <auto Function> struct PlainPass : Named<Function> {
+  const PassOptions *Options;
+  const char *RemarkName;
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
     PassContext Context(
-        NameOf<Run>, Parameter, M, *Options,
+        RemarkName, {this->Parameters}, M, *Options,
         Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
-    return Run(M, Context) ? PreservedAnalyses::none()
-                           : PreservedAnalyses::all();
+    return Function(M, Context) ? PreservedAnalyses::none()
+                                : PreservedAnalyses::all();
   }
+};
 
-  static void addTo(ModulePassManager &Passes, StringRef Parameter,
-                    const PassOptions &Options) {
-    Passes.addPass(Pass{Parameter.str(), &Options});
+template <auto Function> struct GroupPass : Named<Function> {
+  ModulePassManager Members;
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    return Members.run(M, Analyses);
   }
 };
 
 } // namespace
 
 ArrayRef<RegisteredPass> registeredPasses() {
-  static const std::vector<RegisteredPass> Table = {
-#define NVPTX_PASS(NAME, FUNCTION, PARAMETER, DESCRIPTION)                     \
-  {NAME, PARAMETER, DESCRIPTION, Pass<FUNCTION>::addTo},
+  static constexpr RegisteredPass Table[] = {
+#define NVPTX_PASS(NAME, FUNCTION, PARAMETERS, DESCRIPTION)                    \
+  {NAME, PARAMETERS, DESCRIPTION, RegisteredPass::Plain},
+#define NVPTX_GROUP(NAME, FUNCTION, PARAMETERS, DESCRIPTION)                   \
+  {NAME, PARAMETERS, DESCRIPTION, RegisteredPass::Group},
+#define NVPTX_CLASS_PASS(NAME, FUNCTION, UNIT, PARAMETERS, DESCRIPTION)        \
+  {NAME, PARAMETERS, DESCRIPTION, RegisteredPass::UNIT##Class},
 #include "passes/PassRegistry.def"
   };
   return Table;
 }
 
-bool addPass(ModulePassManager &Passes, StringRef Text,
-             const PassOptions &Options) {
-  for (const RegisteredPass &Row : registeredPasses()) {
-    bool HasParameter = Text == (Row.Name + "<" + Row.Parameter + ">").str();
-    if (HasParameter || Text == Row.Name) {
-      Row.AddTo(Passes, HasParameter ? Row.Parameter : "", Options);
-      return true;
+/// The parameters, if `Text` is `Name` with only those that are `Allowed`.
+static std::optional<PassParameters> match(StringRef Text, StringRef Name,
+                                           StringRef Allowed) {
+  if (!Text.consume_front(Name))
+    return std::nullopt;
+  if (Text.empty())
+    return PassParameters();
+  if (!Text.consume_front("<") || !Text.consume_back(">"))
+    return std::nullopt;
+  bool IsValid = Allowed.contains('|')
+                     ? is_contained(split(Allowed, '|'), Text)
+                     : all_of(split(Text, ';'), [&](StringRef Given) {
+                         return PassParameters{Allowed}.has(Given);
+                       });
+  return IsValid ? std::optional(PassParameters{Text}) : std::nullopt;
+}
+
+/// A member's remarks carry `group/member` as their pass, so that a filter for
+/// either name finds them. LLVM keeps only a pointer to that text.
+static const char *remarkName(StringRef Group, const char *Pass) {
+  if (Group.empty())
+    return Pass;
+  static std::mutex Lock;
+  static StringSet<> Names;
+  std::lock_guard Locked(Lock);
+  return Names.insert((Group + "/" + Pass).str()).first->getKeyData();
+}
+
+template <typename Manager>
+static bool addRow(Manager &Passes, StringRef Text, const PassOptions &Options,
+                   PassBuilder &Builder, StringRef Group = "");
+
+template <auto Function>
+static void addPlain(ModulePassManager &Passes, const PassRequest &Request,
+                     StringRef Group) {
+  Passes.addPass(PlainPass<Function>{{Request.Parameters.Text.str()},
+                                     &Request.Options,
+                                     remarkName(Group, NameOf<Function>)});
+}
+
+template <auto Function>
+static void addGroup(ModulePassManager &Passes, const PassRequest &Request) {
+  GroupPass<Function> Group{{Request.Parameters.Text.str()},
+                            ModulePassManager()};
+  std::string Members = Function(Request.Parameters);
+  for (StringRef Member : split(Members, ','))
+    if (!addRow(Group.Members, Member, Request.Options, Request.Builder,
+                Group.name()))
+      reportFatalInternalError("a group names no such pass: " + Member);
+  Passes.addPass(std::move(Group));
+}
+
+template <typename Manager>
+static bool addRow(Manager &Passes, StringRef Text, const PassOptions &Options,
+                   PassBuilder &Builder, [[maybe_unused]] StringRef Group) {
+#define ADD_IF_NAMED(NAME, PARAMETERS, UNIT, ADD, ...)                         \
+  if constexpr (std::is_same_v<Manager, UNIT##PassManager>)                    \
+    if (std::optional<PassParameters> Given = match(Text, NAME, PARAMETERS)) { \
+      ADD(Passes, {*Given, Options, Builder} __VA_OPT__(, ) __VA_ARGS__);      \
+      return true;                                                             \
     }
-  }
+#define NVPTX_PASS(NAME, FUNCTION, PARAMETERS, ...)                            \
+  ADD_IF_NAMED(NAME, PARAMETERS, Module, addPlain<FUNCTION>, Group)
+#define NVPTX_GROUP(NAME, FUNCTION, PARAMETERS, ...)                           \
+  ADD_IF_NAMED(NAME, PARAMETERS, Module, addGroup<FUNCTION>)
+#define NVPTX_CLASS_PASS(NAME, FUNCTION, UNIT, PARAMETERS, ...)                \
+  ADD_IF_NAMED(NAME, PARAMETERS, UNIT, FUNCTION)
+#include "passes/PassRegistry.def"
+
+#include <mutex>
   return false;
+}
+
+bool addPass(ModulePassManager &Passes, StringRef Text,
+             const PassOptions &Options, PassBuilder &Builder) {
+  return addRow(Passes, Text, Options, Builder);
+}
+
+template <typename Manager>
+static void registerParser(PassBuilder &Builder, const PassOptions &Options) {
+  Builder.registerPipelineParsingCallback(
+      [&](StringRef Text, Manager &Passes,
+          ArrayRef<PassBuilder::PipelineElement> Nested) {
+        return Nested.empty() && addRow(Passes, Text, Options, Builder);
+      });
+}
+
+void registerPasses(PassBuilder &Builder, const PassOptions &Options) {
+  registerParser<ModulePassManager>(Builder, Options);
+  registerParser<FunctionPassManager>(Builder, Options);
+  registerParser<LoopPassManager>(Builder, Options);
+  PassInstrumentationCallbacks *Callbacks =
+      Builder.getPassInstrumentationCallbacks();
+  if (!Callbacks)
+    return;
+  for (const RegisteredPass &Row : registeredPasses())
+    Callbacks->addClassToPassName(Row.Name, Row.Name);
+  guardPaddedLanes(*Callbacks, Options);
 }
 
 } // namespace nvptxopt

@@ -12,27 +12,23 @@ class PassBuilder;
 
 namespace nvptxopt {
 
+/// A row of PassRegistry.def.
 struct RegisteredPass {
-  llvm::StringRef Name;
-  /// The one parameter that the pass takes, as in `name<parameter>`, or empty.
-  llvm::StringRef Parameter;
-  llvm::StringRef Description;
-  void (*AddTo)(llvm::ModulePassManager &, llvm::StringRef Parameter,
-                const PassOptions &);
+  enum Kind { Plain, Group, ModuleClass, FunctionClass, LoopClass };
+
+  llvm::StringRef Name, Parameters, Description;
+  Kind Form;
 };
 
 llvm::ArrayRef<RegisteredPass> registeredPasses();
 
-/// Appends the pass `name` or `name<parameter>`; false if it is not one of
-/// ours. The options must outlive the pass manager.
+/// Appends the module pass `name` or `name<parameters>`; false if it is not one
+/// of ours. The options and the builder must outlive the pass manager's run.
 bool addPass(llvm::ModulePassManager &Passes, llvm::StringRef Text,
-             const PassOptions &Options);
+             const PassOptions &Options, llvm::PassBuilder &Builder);
 
-/// Teaches the builder's pipeline parser and instrumentation our pass names.
+/// Teaches the builder's pipeline parser and instrumentation our passes.
 void registerPasses(llvm::PassBuilder &Builder, const PassOptions &Options);
-
-/// Only the latter, for -print-after and its kin.
-void registerPassNames(llvm::PassBuilder &Builder);
 
 } // namespace nvptxopt
 

@@ -4,8 +4,8 @@
 // renaming the aliasee or, for a function, by copying it.
 
 #include "passes/abi/Copies.h"
-#include "passes/abi/Jobs.h"
 #include "passes/nvvm/Annotations.h"
+#include "passes/support/PassContext.h"
 #include "passes/utils/Signature.h"
 
 #include "llvm/IR/Constants.h"

@@ -2,8 +2,8 @@
 // body instead, and the kernel itself stays as it is.
 
 #include "passes/abi/Copies.h"
-#include "passes/abi/Jobs.h"
 #include "passes/nvvm/KernelBounds.h"
+#include "passes/support/PassContext.h"
 #include "passes/utils/Signature.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -51,7 +51,7 @@ bool redirectKernelCalls(Module &M, PassContext &Context) {
     if (Calls.empty())
       continue;
     if (Kernel.isDeclaration()) {
-      if (reportsProblems(Context))
+      if (!Context.hasParameter("quiet"))
         Context.error(
             *Calls.front(),
             "the kernel " + describe(Kernel) +

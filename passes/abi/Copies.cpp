@@ -1,5 +1,5 @@
 #include "passes/abi/Copies.h"
-#include "passes/abi/Jobs.h"
+#include "passes/support/PassContext.h"
 
 #include "llvm/IR/Function.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -12,7 +12,7 @@ Function *copyOf(Function &F, const Twine &Why, PassContext &Context) {
   // A table of labels would still point into the original.
   if (any_of(F,
              [](const BasicBlock &Block) { return Block.hasAddressTaken(); })) {
-    if (reportsProblems(Context))
+    if (!Context.hasParameter("quiet"))
       Context.error(F, "a copy of this function is needed because " + Why +
                            ", but it takes the address of a label; move that "
                            "code to a function of its own");

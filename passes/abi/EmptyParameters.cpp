@@ -2,7 +2,8 @@
 // becomes one byte, like an empty struct in C++, so that the launcher's list of
 // arguments still lines up.
 
-#include "passes/abi/Jobs.h"
+#include "passes/support/PassContext.h"
+#include "passes/utils/Interfaces.h"
 #include "passes/utils/Signature.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -27,6 +28,10 @@ static Signature withoutEmpties(const FunctionType &Present,
   return New;
 }
 
+static Type *paddingFor(bool InKernel, LLVMContext &Types) {
+  return InKernel ? ArrayType::get(Type::getInt8Ty(Types), 1) : nullptr;
+}
+
 static Value *makeNothing(IRBuilderBase &, Value *, Type *To) {
   return Constant::getNullValue(To);
 }
@@ -42,13 +47,11 @@ static void giveOwnAddress(Argument &Param) {
   Param.replaceAllUsesWith(Builder.CreateAddrSpaceCast(Slot, Param.getType()));
 }
 
-bool legalizeEmptyParameters(Function *&F, PassContext &Context) {
-  LLVMContext &Types = F->getContext();
-  Type *Padding = F->hasKernelCallingConv()
-                      ? ArrayType::get(Type::getInt8Ty(Types), 1)
-                      : nullptr;
+static bool legalizeParameters(Function &F, PassContext &Context) {
+  LLVMContext &Types = F.getContext();
+  Type *Padding = paddingFor(F.hasKernelCallingConv(), Types);
   bool Changed = false;
-  for (Argument &Param : F->args()) {
+  for (Argument &Param : F.args()) {
     bool InMemory = Param.hasByValAttr();
     if (!isEmpty(InMemory ? Param.getParamByValType() : Param.getType()))
       continue;
@@ -61,28 +64,34 @@ bool legalizeEmptyParameters(Function *&F, PassContext &Context) {
     else if (InMemory)
       giveOwnAddress(Param);
   }
-  if (isEmpty(F->getReturnType()))
-    Context.remark(*F, "the result is empty, and is removed");
+  if (isEmpty(F.getReturnType()))
+    Context.remark(F, "the result is empty, and is removed");
 
-  FunctionType &Present = *F->getFunctionType();
-  Signature New = withoutEmpties(Present, F->getAttributes(), Padding);
+  FunctionType &Present = *F.getFunctionType();
+  Signature New = withoutEmpties(Present, F.getAttributes(), Padding);
   if (New == Signature(Present))
     return Changed;
-  F = &changeSignature(*F, New, makeNothing);
+  changeSignature(F, New, makeNothing);
   return true;
 }
 
-bool legalizeEmptyArguments(CallBase *&Call) {
+static bool legalizeArguments(CallBase &Call) {
   // A direct call may leave `byval` to its callee's declaration.
-  const Function *Callee = Call->getCalledFunction();
-  FunctionType &Present = *Call->getFunctionType();
+  const Function *Callee = Call.getCalledFunction();
+  FunctionType &Present = *Call.getFunctionType();
   Signature New = withoutEmpties(
-      Present, Callee ? Callee->getAttributes() : Call->getAttributes(),
-      nullptr);
+      Present, Callee ? Callee->getAttributes() : Call.getAttributes(),
+      paddingFor(callsKernel(Call), Call.getContext()));
   if (New == Signature(Present))
     return false;
-  Call = &changeCall(*Call, New, makeNothing);
+  changeCall(Call, New, makeNothing);
   return true;
+}
+
+bool legalizeEmptyParameters(Module &M, PassContext &Context) {
+  return rewriteInterfaces(M, legalizeArguments, [&](Function &F) {
+    return legalizeParameters(F, Context);
+  });
 }
 
 } // namespace nvptxopt

@@ -1,9 +1,12 @@
 // What cannot be repaired, because the other side of the call is out of reach.
 
-#include "passes/abi/Jobs.h"
+#include "passes/utils/Interfaces.h"
+#include "passes/abi/SmallIntegers.h"
+#include "passes/support/PassContext.h"
 
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Function.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -24,7 +27,7 @@ static void warnOfUnknownSign(const Function &F, const std::string &What,
                             "mark it signext or zeroext, or add debug info");
 }
 
-void checkInterface(const Function &F, PassContext &Context) {
+static void checkInterface(const Function &F, PassContext &Context) {
   if (F.hasKernelCallingConv()) {
     if (!F.getReturnType()->isVoidTy())
       Context.error(F,
@@ -51,6 +54,13 @@ void checkInterface(const Function &F, PassContext &Context) {
     Context.warning(F, "sret returns the result through an extra pointer, but "
                        "code from nvcc expects it as a value; return the "
                        "aggregate directly");
+}
+
+bool checkInterfaces(Module &M, PassContext &Context) {
+  for (const Function &F : M)
+    if (isPrinted(F))
+      checkInterface(F, Context);
+  return false;
 }
 
 } // namespace nvptxopt

@@ -6,7 +6,8 @@
 // the bytes that it has in memory, which have the declared size and alignment.
 // Likewise a field of i2 to i7 has one byte, but is accessed as two.
 
-#include "passes/abi/Jobs.h"
+#include "passes/support/PassContext.h"
+#include "passes/utils/Interfaces.h"
 #include "passes/utils/Signature.h"
 #include "passes/utils/Words.h"
 
@@ -85,31 +86,37 @@ static Value *resize(IRBuilderBase &Builder, Value *V, Type *To) {
   return Result;
 }
 
-bool widenOddParameters(Function *&F, PassContext &Context) {
-  FunctionType &Present = *F->getFunctionType();
+static bool widenParameters(Function &F, PassContext &Context) {
+  FunctionType &Present = *F.getFunctionType();
   Signature New =
-      legalSignature(Present, F->hasKernelCallingConv(), F->getDataLayout());
+      legalSignature(Present, F.hasKernelCallingConv(), F.getDataLayout());
   if (New == Signature(Present))
     return false;
-  for (auto [Param, Legal] : zip(F->args(), New.Params))
+  for (auto [Param, Legal] : zip(F.args(), New.Params))
     if (Param.getType() != Legal)
       Context.remark(Param, describe(Param) + " has an odd width, and is "
                                               "passed in its storage size");
-  if (New.Result != F->getReturnType())
-    Context.remark(*F, "the result has an odd width, and is passed in its "
-                       "storage size");
-  F = &changeSignature(*F, New, resize);
+  if (New.Result != F.getReturnType())
+    Context.remark(F, "the result has an odd width, and is passed in its "
+                      "storage size");
+  changeSignature(F, New, resize);
   return true;
 }
 
-bool widenOddArguments(CallBase *&Call) {
-  FunctionType &Present = *Call->getFunctionType();
+static bool widenArguments(CallBase &Call) {
+  FunctionType &Present = *Call.getFunctionType();
   Signature New =
-      legalSignature(Present, /*InKernel=*/false, Call->getDataLayout());
+      legalSignature(Present, callsKernel(Call), Call.getDataLayout());
   if (New == Signature(Present))
     return false;
-  Call = &changeCall(*Call, New, resize);
+  changeCall(Call, New, resize);
   return true;
+}
+
+bool widenOddParameters(Module &M, PassContext &Context) {
+  return rewriteInterfaces(M, widenArguments, [&](Function &F) {
+    return widenParameters(F, Context);
+  });
 }
 
 } // namespace nvptxopt

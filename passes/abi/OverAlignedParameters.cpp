@@ -1,8 +1,10 @@
 // ptxas lets a device function's parameters and result be aligned to at most
 // 128 bytes. A kernel's parameters have no such limit, and keep their layout.
 
-#include "passes/abi/Jobs.h"
+#include "passes/nvvm/Kernels.h"
+#include "passes/support/PassContext.h"
 #include "passes/utils/Byval.h"
+#include "passes/utils/Interfaces.h"
 #include "passes/utils/Signature.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -111,7 +113,7 @@ static void keepPromise(Argument &Param, Align Promised, PassContext &Context) {
     limitAccess(*Read);
 }
 
-bool limitParameterAlignment(Function &F, PassContext &Context) {
+static bool limitParameters(Function &F, PassContext &Context) {
   if (F.hasKernelCallingConv())
     return false;
   const DataLayout &Layout = F.getDataLayout();
@@ -150,7 +152,7 @@ static void matchCallee(CallBase &Call, const Argument &Param) {
                     Attribute::getWithAlignment(Ty->getContext(), Wanted));
 }
 
-bool limitArgumentAlignment(CallBase &Call) {
+static bool limitArguments(CallBase &Call) {
   AttributeList Before = Call.getAttributes();
   Call.setAttributes(limitAlignment(Before, *Call.getFunctionType(),
                                     !isa<Function>(Call.getCalledOperand()),
@@ -160,6 +162,16 @@ bool limitArgumentAlignment(CallBase &Call) {
       if (Param.hasByValAttr())
         matchCallee(Call, Param);
   return Call.getAttributes() != Before;
+}
+
+bool limitParameterAlignment(Module &M, PassContext &Context) {
+  bool Changed = false;
+  for (Function &F : M)
+    Changed |= isPrinted(F) && limitParameters(F, Context);
+  // Arguments follow their parameters, so those are settled first.
+  for (CallBase *Call : realCalls(M))
+    Changed |= limitArguments(*Call);
+  return Changed;
 }
 
 } // namespace nvptxopt

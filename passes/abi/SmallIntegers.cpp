@@ -2,7 +2,9 @@
 // does that only for `signext` and `zeroext`, and otherwise leaves the upper
 // bits to chance. Its own callees ignore them; nvcc's do not.
 
-#include "passes/abi/Jobs.h"
+#include "passes/abi/SmallIntegers.h"
+#include "passes/support/PassContext.h"
+#include "passes/utils/Interfaces.h"
 
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -69,7 +71,7 @@ static Attribute::AttrKind knownExtension(const Function &F, unsigned Index) {
   }
 }
 
-bool extendSmallIntegers(Function &F, PassContext &Context) {
+static bool extendParameters(Function &F, PassContext &Context) {
   if (F.hasKernelCallingConv() || (F.hasLocalLinkage() && !F.hasAddressTaken()))
     return false;
   // Callers rely on an extended result, so only a body that is sure to be the
@@ -92,7 +94,7 @@ bool extendSmallIntegers(Function &F, PassContext &Context) {
   return Changed;
 }
 
-bool extendIndirectBooleans(CallBase &Call) {
+static bool extendIndirectBooleans(CallBase &Call) {
   if (Call.getCalledFunction())
     return false;
   bool Changed = false;
@@ -103,6 +105,12 @@ bool extendIndirectBooleans(CallBase &Call) {
       Changed = true;
     }
   return Changed;
+}
+
+bool extendSmallIntegers(Module &M, PassContext &Context) {
+  return rewriteInterfaces(M, extendIndirectBooleans, [&](Function &F) {
+    return extendParameters(F, Context);
+  });
 }
 
 } // namespace nvptxopt

@@ -1,9 +1,10 @@
 #include "passes/link/Absorb.h"
 #include "passes/nvvm/Kernels.h"
+#include "passes/nvvm/Marks.h"
 #include "passes/support/PassContext.h"
-#include "passes/utils/Byval.h"
 #include "passes/utils/Reflect.h"
 #include "passes/utils/Signature.h"
+#include "passes/workarounds/ByvalAttributes.h"
 
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
@@ -95,8 +96,6 @@ static void inlineLibraryCalls(Module &M, const SymbolSet &Linked) {
       inlineCallsIn(F, Inlinable);
 }
 
-static constexpr StringLiteral LibraryState = "nvptx-library-state";
-
 static void internalize(GlobalValue &Symbol) {
   if (auto *Object = dyn_cast<GlobalObject>(&Symbol))
     Object->setComdat(nullptr);
@@ -107,14 +106,14 @@ static void internalize(GlobalValue &Symbol) {
   Symbol.setLinkage(GlobalValue::InternalLinkage);
   if (auto *Variable = dyn_cast<GlobalVariable>(&Symbol);
       Variable && !Variable->isConstant())
-    Variable->addAttribute(LibraryState);
+    Variable->addAttribute(mark::LibraryState);
 }
 
 SmallVector<GlobalVariable *> libraryStateIn(Module &M) {
   SmallVector<GlobalVariable *> State;
   for (GlobalVariable &Variable : M.globals())
-    if (Variable.hasAttribute(LibraryState) && Variable.hasInternalLinkage() &&
-        !Variable.isConstant())
+    if (Variable.hasAttribute(mark::LibraryState) &&
+        Variable.hasInternalLinkage() && !Variable.isConstant())
       State.push_back(&Variable);
   return State;
 }
@@ -135,13 +134,11 @@ void absorbLibraryCode(Module &M, ArrayRef<GlobalValue *> Linked,
         Context.remark(*F, "linked " + describe(*F) + " from a library");
       reconcileCalls(*F, Context);
       adoptTarget(*F, Context);
-      keepByvalCopiesWhenInlined(*F);
+      weakenByvalAttributes(*F, Context.options());
     }
   }
   // The optimiser weighs each call, which a large general library needs.
-  const PassOptions &Options = Context.options();
-  if (!Options.Optimize || Options.Link.Libraries.empty() ||
-      Context.parameter().empty())
+  if (!Context.hasParameter("no-inline"))
     inlineLibraryCalls(M, SymbolSet(from_range, Linked));
   for (GlobalValue *Symbol : Linked)
     internalize(*Symbol);

@@ -3,6 +3,7 @@
 #include "passes/Registry.h"
 #include "passes/link/LayoutChange.h"
 #include "passes/nvvm/Annotations.h"
+#include "passes/nvvm/Marks.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -96,11 +97,12 @@ static void runInputPasses(Module &M, const PassOptions &Options) {
       [&] { return FunctionAnalysisManagerModuleProxy(Functions); });
   Functions.registerPass(
       [&] { return ModuleAnalysisManagerFunctionProxy(Modules); });
+  registerPasses(Builder, Options);
   ModulePassManager Passes;
-  addInputPasses(Passes, Options);
-  // The program may be past these by the time it needs the library.
-  addPass(Passes, "drop-host-attributes", Options);
-  addPass(Passes, "normalize-debug-info", Options);
+  // The program may be past the last two by the time it needs the library.
+  cantFail(Builder.parsePassPipeline(
+      Passes,
+      (InputPasses + ",drop-host-attributes,normalize-debug-info").str()));
   Passes.run(M, Modules);
 }
 
@@ -186,7 +188,7 @@ bool Library::claimConstructors(Module &Program) const {
   if (!Source->getNamedValue(Constructors) &&
       !Source->getNamedValue(Destructors))
     return false;
-  std::string Mark = "nvptx-opt.constructed." + utostr(Ordinal) + "." +
+  std::string Mark = mark::ConstructedLibrary.str() + utostr(Ordinal) + "." +
                      utohexstr(xxh3_64bits(Content.getBuffer()));
   return !Program.getNamedMetadata(Mark) &&
          Program.getOrInsertNamedMetadata(Mark);

@@ -13,7 +13,7 @@
 #include "passes/link/LibraryPaths.h"
 #include "passes/link/Runtime.h"
 #include "passes/link/WeakSymbols.h"
-#include "passes/nvvm/ReportedSymbols.h"
+#include "passes/nvvm/Marks.h"
 #include "passes/support/PassContext.h"
 #include "passes/utils/Calls.h"
 #include "passes/utils/Reflect.h"
@@ -95,11 +95,11 @@ static bool reportAbsent(const Provider &Source, Module &M,
   Names Described;
   for (const std::string &Name : wantedFrom(Source, missingSymbols(M))) {
     GlobalValue &Symbol = *M.getNamedValue(Name);
-    if (wasReportedMissing(Symbol))
+    if (mark::wasReportedMissing(Symbol))
       continue;
     Described.push_back(describe(Symbol));
     if (IsError && isa<Function>(Symbol)) {
-      cast<Function>(Symbol).addFnAttr(ReportedMissing);
+      cast<Function>(Symbol).addFnAttr(mark::ReportedMissing);
       Marked = true;
     }
   }
@@ -231,7 +231,7 @@ static std::vector<Provider> providersFor(const Module &M,
   }
   if (isOpenCl(M) || !Options.Libclc.empty())
     Providers.push_back(libclc(M, Options));
-  if (Context.parameter().empty()) {
+  if (!Context.hasParameter("source")) {
     Providers.push_back(libdevice(Options));
     Providers.push_back(builtInRuntime());
   }
@@ -269,7 +269,7 @@ bool linkLibraries(Module &M, PassContext &Context) {
     if (Source.IsAbsent)
       Changed |= reportAbsent(Source, M, Context);
   if (Context.options().Link.RequireDefinitions &&
-      Context.parameter().empty()) {
+      !Context.hasParameter("source")) {
     Changed |= nullifyWeakReferences(M, Context);
     Changed |= adoptExternalCopies(M, Context);
   }

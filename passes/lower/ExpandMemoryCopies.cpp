@@ -202,7 +202,7 @@ static bool isShort(const MemIntrinsic &Copy) {
 
 bool Expander::willBeSplit(Value *Pointer) {
   const auto *Slot = dyn_cast<AllocaInst>(getUnderlyingObject(Pointer));
-  if (!Slot || F.hasOptNone() || Context.options().Unoptimized)
+  if (!Slot || F.hasOptNone() || Context.hasParameter("O0"))
     return false;
   auto [Entry, IsNew] = Splittable.try_emplace(Slot);
   if (IsNew)

@@ -5,6 +5,7 @@
 // compiled apart still link.
 
 #include "passes/nvvm/Kernels.h"
+#include "passes/nvvm/Marks.h"
 #include "passes/support/PassContext.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -147,7 +148,7 @@ void Renamer::report(const GlobalValue &Symbol, StringRef OldName) {
                               "'; the host and other modules must call it '" +
                               Symbol.getName() + "'");
   LLVMContext &Owner = M.getContext();
-  M.getOrInsertNamedMetadata("nvptx.renamed")
+  M.getOrInsertNamedMetadata(mark::RenamedSymbols)
       ->addOperand(
           MDNode::get(Owner, {MDString::get(Owner, OldName),
                               MDString::get(Owner, Symbol.getName())}));

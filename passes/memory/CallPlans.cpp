@@ -1,6 +1,7 @@
 #include "passes/memory/CallPlans.h"
 #include "passes/memory/LocalCopies.h"
 #include "passes/memory/Versions.h"
+#include "passes/nvvm/Marks.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -219,7 +220,7 @@ ArgumentPlan Planner::plan(Use &Operand, Argument &Param) {
   };
   if (SizeOf(Call.getAttributes().getParamByValType(Position)) !=
           SizeOf(Param.getParamByValType()) ||
-      Declared.hasParamAttr(Position, ImmutableParam) ||
+      Declared.hasParamAttr(Position, mark::ImmutableParam) ||
       Param.hasStructRetAttr())
     return {};
   if (auto *Slot = dyn_cast<AllocaInst>(getUnderlyingObject(Operand));

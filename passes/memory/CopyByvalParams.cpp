@@ -87,7 +87,7 @@ static bool bypassAllParamCasts(Module &M, PointerWalker &Walker) {
 
 bool copyByvalParams(Module &M, PassContext &Context) {
   PointerWalker Walker;
-  if (Context.parameter() == "early")
+  if (Context.hasParameter("early"))
     return bypassAllParamCasts(M, Walker);
   bool Changed = false;
   for (Function &F : M) {

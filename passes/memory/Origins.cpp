@@ -3,6 +3,7 @@
 #include "passes/memory/ParamAccess.h"
 #include "passes/nvvm/AddressSpaces.h"
 #include "passes/nvvm/Kernels.h"
+#include "passes/nvvm/Marks.h"
 #include "passes/utils/Byval.h"
 
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -41,7 +42,8 @@ bool Origins::isUnchanging(Value &Object) {
     return false;
   if (!isPlainByval(*Param))
     return isInConstantSpace(Object) ||
-           F.getAttributes().hasParamAttr(Param->getArgNo(), ImmutableParam);
+           F.getAttributes().hasParamAttr(Param->getArgNo(),
+                                          mark::ImmutableParam);
   auto [Entry, IsNew] = UnchangingParams.try_emplace(Param);
   if (IsNew) {
     PointerUses Uses = Walker.usesOf(*Param);

@@ -10,9 +10,6 @@
 
 namespace nvptxopt {
 
-/// On a parameter: every caller passes memory that nothing writes meanwhile.
-inline constexpr llvm::StringLiteral ImmutableParam = "nvptx-opt-immutable";
-
 /// The address `Base + Delta` in unchanging memory. Byte N of a copy of it
 /// equals the byte at `Base + Delta + N`.
 struct Origin {

@@ -3,6 +3,7 @@
 #include "passes/memory/CopyContents.h"
 #include "passes/memory/ParamAccess.h"
 #include "passes/memory/SlotOffsets.h"
+#include "passes/nvvm/Marks.h"
 #include "passes/utils/Byval.h"
 #include "passes/utils/Signature.h"
 
@@ -184,7 +185,8 @@ static void describeAddress(Argument &Param, const ArgumentForm &Form,
   if (Form.Way == ArgumentForm::InWords)
     return;
   AttrBuilder Attributes(F.getContext());
-  Attributes.addAttribute(ImmutableParam).addAlignmentAttr(Form.Alignment);
+  Attributes.addAttribute(mark::ImmutableParam)
+      .addAlignmentAttr(Form.Alignment);
   if (Form.Words.empty())
     Attributes.addDereferenceableAttr(Readable);
   Param.addAttrs(Attributes);

@@ -1,5 +1,6 @@
 #include "passes/memory/Versions.h"
 #include "passes/nvvm/Kernels.h"
+#include "passes/nvvm/Marks.h"
 #include "passes/utils/Signature.h"
 
 #include "llvm/ADT/SCCIterator.h"
@@ -15,8 +16,6 @@ namespace nvptxopt {
 /// A function may always have one copy, and more within both of these limits.
 static constexpr unsigned MaxCopies = 8;
 static constexpr unsigned MaxCopiedInstructions = 4000;
-/// The count is kept in the IR, so that the budget holds over several runs.
-static constexpr StringLiteral CopyCount = "nvptx-opt-copies";
 
 CallOrder::CallOrder(Module &M) {
   CallGraph Graph(M);
@@ -80,7 +79,7 @@ static bool canBeCopied(const Function &F) {
 Function *cloneFor(Function &F, ArrayRef<CallInst *> Calls,
                    ValueToValueMapTy &Copies, PassContext &Context) {
   unsigned Made = 0;
-  to_integer(F.getFnAttribute(CopyCount).getValueAsString(), Made);
+  to_integer(F.getFnAttribute(mark::CopyCount).getValueAsString(), Made);
   if (Made >= MaxCopies ||
       (Made && (Made + 1) * F.getInstructionCount() > MaxCopiedInstructions) ||
       !canBeCopied(F)) {
@@ -88,7 +87,7 @@ Function *cloneFor(Function &F, ArrayRef<CallInst *> Calls,
                                        describe(F) + " for this call");
     return nullptr;
   }
-  F.addFnAttr(CopyCount, utostr(Made + 1));
+  F.addFnAttr(mark::CopyCount, utostr(Made + 1));
 
   Function *Copy = CloneFunction(&F, Copies);
   Copy->setName(F.getName() + ".specialized");

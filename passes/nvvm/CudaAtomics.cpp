@@ -1,4 +1,5 @@
 #include "passes/nvvm/CudaAtomics.h"
+#include "passes/nvvm/Marks.h"
 
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -6,8 +7,6 @@
 using namespace llvm;
 
 namespace nvptxopt {
-
-static constexpr StringLiteral ExactAtomics = "nvptx.exact.atomics";
 
 void makeRelaxedDeviceWide(Instruction &Atomic) {
   setAtomicSyncScopeID(&Atomic,
@@ -22,11 +21,11 @@ void makeRelaxedDeviceWide(Instruction &Atomic) {
 }
 
 bool hasExactAtomics(const Module &M) {
-  return M.getNamedMetadata(ExactAtomics);
+  return M.getNamedMetadata(mark::ExactAtomics);
 }
 
 void declareExactAtomics(Module &M) {
-  M.getOrInsertNamedMetadata(ExactAtomics);
+  M.getOrInsertNamedMetadata(mark::ExactAtomics);
 }
 
 } // namespace nvptxopt

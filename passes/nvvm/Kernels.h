@@ -8,6 +8,9 @@ namespace nvptxopt {
 /// Kernels may take more only from sm_70 and PTX 8.1 on.
 constexpr uint64_t SmallParameterBytes = 4352;
 
+/// ptxas's limit for the parameters and the result of a device function.
+constexpr llvm::Align MaxParameterAlignment = llvm::Align::Constant<128>();
+
 inline bool isKernel(const llvm::Function &F) {
   return F.getCallingConv() == llvm::CallingConv::PTX_Kernel;
 }

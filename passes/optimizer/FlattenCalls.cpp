@@ -4,13 +4,14 @@
 // functions are folded into their callers from the bottom up, and the large
 // forced ones are copied once, from the top down, to where they end up.
 
-#include "passes/optimizer/FlattenCalls.h"
+#include "passes/support/PassRequest.h"
 
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -36,6 +37,15 @@ private:
   FunctionPassManager &Cleanup;
   FunctionAnalysisManager &Analyses;
   FunctionSet Small, Forced;
+};
+
+struct FlattenCallsPass : PassInfoMixin<FlattenCallsPass> {
+  /// Runs on each function once its small callees are inside it.
+  FunctionPassManager Cleanup;
+
+  static StringRef name() { return "flatten-calls"; }
+  static bool isRequired() { return true; }
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses);
 };
 
 } // namespace
@@ -114,6 +124,16 @@ PreservedAnalyses FlattenCallsPass::run(Module &M,
       Work.expandForcedCallees(*F);
   }
   return PreservedAnalyses::none();
+}
+
+void addFlattenCalls(ModulePassManager &Passes, const PassRequest &Request) {
+  FlattenCallsPass Pass;
+  // Combining each function before it is inlined saves registers in the end.
+  cantFail(Request.Builder.parsePassPipeline(
+      Pass.Cleanup, "lower-expect,simplifycfg,sroa,early-cse,"
+                    "instcombine<no-verify-fixpoint>,"
+                    "simplifycfg<switch-range-to-icmp>,widen-slots"));
+  Passes.addPass(std::move(Pass));
 }
 
 } // namespace nvptxopt

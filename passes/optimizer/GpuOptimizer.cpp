@@ -4,16 +4,15 @@
 // runs instcombine twice before unrolling and twice after, not eight times.
 
 #include "passes/optimizer/GpuOptimizer.h"
-#include "passes/optimizer/FlattenCalls.h"
-#include "passes/optimizer/UnrollTableLoops.h"
-#include "passes/optimizer/WidenSlots.h"
-#include "passes/workarounds/Guards.h"
+#include "passes/workarounds/Hooks.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/IPO/GlobalOpt.h"
 #include "llvm/Transforms/IPO/SCCP.h"
-#include "llvm/Transforms/Scalar/LoopUnrollPass.h"
 #include "llvm/Transforms/Vectorize/SLPVectorizer.h"
 
 using namespace llvm;
@@ -26,27 +25,29 @@ namespace nvptxopt {
   "switch-range-to-icmp;switch-to-arithmetic;hoist-common-insts;"              \
   "sink-common-insts"
 
-/// Combining each function before it is inlined saves registers in the end.
-constexpr StringRef BeforeInlining =
-    "lower-expect,simplifycfg,sroa,early-cse," COMBINE "," TIDY;
+#define GUARD "function(weaken-byval-attributes)"
 
-constexpr StringRef AfterFlattening =
-    "inferattrs,ipsccp,globalopt,require<globals-aa>,function(invalidate<aa>),"
+// In these texts, {0} stands for the level.
+
+constexpr StringRef BeforeInlining =
+    "flatten-calls,inferattrs,ipsccp,globalopt,require<globals-aa>,function("
+    "invalidate<aa>),"
     "require<profile-summary>";
 
 constexpr StringRef AfterEachInlining =
-    "function-attrs<skip-non-recursive-function-attrs>,argpromotion,"
+    "function-attrs<skip-non-recursive-function-attrs>,argpromotion," GUARD ","
     "function<eager-inv;no-rerun>("
     "sroa,early-cse<memssa>,speculative-execution<only-if-divergent-target>,"
     "correlated-propagation," TIDY ",aggressive-instcombine,tailcallelim,"
     "reassociate,constraint-elimination,"
     "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,"
     "loop-rotate,licm,simple-loop-unswitch<nontrivial>)," TIDY "," COMBINE ","
-    "loop(loop-idiom,indvars,loop-deletion,unroll-for-gpu),"
+    "loop(loop-idiom,indvars,loop-deletion,unroll-table-loops<{0}>),"
     // Unrolling has made the indices of most local arrays constant.
     "sroa,vector-combine,mldst-motion,gvn,adce,memcpyopt,dse,loop-mssa(licm),"
     "simplifycfg<" MERGE_BRANCHES ">," COMBINE "),"
-    "function-attrs,function(require<should-not-run-function-passes>)";
+    "function-attrs," GUARD
+    ",function(require<should-not-run-function-passes>)";
 
 constexpr StringRef AfterAllInlining =
     "deadargelim,globalopt,globaldce,elim-avail-extern,rpo-function-attrs,"
@@ -55,29 +56,10 @@ constexpr StringRef AfterAllInlining =
     "loop(loop-rotate,loop-deletion),loop-vectorize,loop-load-elim,"
     "simplifycfg<" MERGE_BRANCHES
     ";forward-switch-cond;switch-to-lookup;no-keep-loops>,"
-    "slp-vectorizer,vector-combine,unroll-for-gpu,sroa<preserve-cfg>,"
+    "slp-vectorizer,vector-combine,loop-unroll<{0}>,sroa<preserve-cfg>,"
     "infer-alignment," COMBINE ",loop-mssa(licm),alignment-from-assumptions,"
     "instsimplify,div-rem-pairs,simplifycfg<switch-range-to-icmp;"
     "switch-to-arithmetic;speculate-unpredictables>),globaldce,constmerge";
-
-/// LLVM's unrollers, whose names in a pipeline do not all take the level.
-static void registerUnrollers(PassBuilder &Builder, int Level) {
-  Builder.registerPipelineParsingCallback(
-      [Level](StringRef Name, LoopPassManager &Passes, auto) {
-        if (Name != "unroll-for-gpu")
-          return false;
-        Passes.addPass(UnrollTableLoopsPass());
-        Passes.addPass(LoopFullUnrollPass(Level));
-        return true;
-      });
-  Builder.registerPipelineParsingCallback(
-      [Level](StringRef Name, FunctionPassManager &Passes, auto) {
-        if (Name != "unroll-for-gpu")
-          return false;
-        Passes.addPass(LoopUnrollPass(LoopUnrollOptions(Level)));
-        return true;
-      });
-}
 
 /// A register holds 32 bits, so only narrower values can be packed. For
 /// integers the gain is small, and the search can take seconds in a long
@@ -111,34 +93,95 @@ static bool needsStockPipeline(const Module &M) {
          });
 }
 
-ModulePassManager buildOptimizer(PassBuilder &Builder,
-                                 const OptimizationLevel &Level, Module &M) {
-  guardAgainstOptimizer(Builder, M);
-  if (!Level.isOptimizingForSpeed() || Level == OptimizationLevel::O1 ||
-      needsStockPipeline(M))
-    return Builder.buildPerModuleDefaultPipeline(Level);
+static OptimizationLevel levelOf(const PassRequest &Request) {
+  return StringSwitch<OptimizationLevel>(Request.Parameters.Text)
+      .Case("O1", OptimizationLevel::O1)
+      .Case("O3", OptimizationLevel::O3)
+      .Case("Os", OptimizationLevel::Os)
+      .Case("Oz", OptimizationLevel::Oz)
+      .Default(OptimizationLevel::O2);
+}
 
-  registerUnrollers(Builder, Level.getSpeedupLevel());
-  Builder.getPassInstrumentationCallbacks()
-      ->registerShouldRunOptionalPassCallback(mayGain);
+template <typename Manager>
+static void append(Manager &Passes, const PassRequest &Request,
+                   StringRef Text) {
+  std::string Level = "O" + utostr(levelOf(Request).getSpeedupLevel());
+  cantFail(Request.Builder.parsePassPipeline(
+      Passes, formatv(/*Validate=*/false, Text.data(), Level).str()));
+}
 
+static ModulePassManager stockPipeline(const PassRequest &Request) {
+  ModulePassManager Passes =
+      Request.Builder.buildPerModuleDefaultPipeline(levelOf(Request));
+  append(inlinerOf(Passes).getPM(), Request, GUARD);
+  return Passes;
+}
+
+static ModulePassManager gpuPipeline(const PassRequest &Request) {
+  OptimizationLevel Level = levelOf(Request);
   ModulePassManager Passes;
   // Here the back end folds __nvvm_reflect and bounds the thread indices.
-  Builder.invokePipelineStartEPCallbacks(Passes, Level);
-  FlattenCallsPass Flatten;
-  cantFail(Builder.parsePassPipeline(Flatten.Cleanup, BeforeInlining));
-  Flatten.Cleanup.addPass(WidenSlotsPass());
-  Passes.addPass(std::move(Flatten));
-  cantFail(Builder.parsePassPipeline(Passes, AfterFlattening));
-
+  Request.Builder.invokePipelineStartEPCallbacks(Passes, Level);
+  append(Passes, Request, BeforeInlining);
   ModuleInlinerWrapperPass Inliner(
       getInlineParams(Level.getSpeedupLevel(), Level.getSizeLevel()),
       /*MandatoryFirst=*/false, {}, InliningAdvisorMode::Default,
       /*MaxDevirtIterations=*/4);
-  cantFail(Builder.parsePassPipeline(Inliner.getPM(), AfterEachInlining));
+  append(Inliner.getPM(), Request, AfterEachInlining);
   Passes.addPass(std::move(Inliner));
-  cantFail(Builder.parsePassPipeline(Passes, AfterAllInlining));
+  append(Passes, Request, AfterAllInlining);
   return Passes;
+}
+
+void runOptimizer(const PassRequest &Request, Module &M,
+                  ModuleAnalysisManager &Analyses) {
+  ModulePassManager Guards;
+  append(Guards, Request, "split-misaligned-loads," GUARD);
+  Guards.run(M, Analyses);
+  OptimizationLevel Level = levelOf(Request);
+  if (!Level.isOptimizingForSpeed() || Level == OptimizationLevel::O1 ||
+      needsStockPipeline(M)) {
+    stockPipeline(Request).run(M, Analyses);
+    return;
+  }
+  // A callback cannot be taken back, so this one lapses when the run ends.
+  auto Running = std::make_shared<bool>();
+  if (auto *Callbacks = Request.Builder.getPassInstrumentationCallbacks())
+    Callbacks->registerShouldRunOptionalPassCallback(
+        [Run = std::weak_ptr(Running)](StringRef Pass, const Any &Unit) {
+          return Run.expired() || mayGain(Pass, Unit);
+        });
+  gpuPipeline(Request).run(M, Analyses);
+}
+
+namespace {
+
+/// The pipeline depends on the module, so it is built only when it runs.
+struct OptimizePass {
+  std::string Level;
+  const PassOptions *Options;
+  PassBuilder *Builder;
+
+  static StringRef name() { return "optimize"; }
+  static bool isRequired() { return true; }
+  void printPipeline(raw_ostream &Out, function_ref<StringRef(StringRef)>) {
+    Out << name() << '<' << Level << '>';
+  }
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    if (Options->OptimizeInPieces)
+      Options->OptimizeInPieces(M, Level);
+    else
+      runOptimizer({{Level}, *Options, *Builder}, M, Analyses);
+    return PreservedAnalyses::none();
+  }
+};
+
+} // namespace
+
+void addOptimize(ModulePassManager &Passes, const PassRequest &Request) {
+  StringRef Level = Request.Parameters.Text;
+  Passes.addPass(OptimizePass{Level.empty() ? "O2" : Level.str(),
+                              &Request.Options, &Request.Builder});
 }
 
 } // namespace nvptxopt

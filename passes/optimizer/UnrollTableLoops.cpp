@@ -2,12 +2,14 @@
 // unrolling a loop over a __constant__ table or a kernel parameter removes its
 // loads as well as its branches. LLVM's cost model does not know that.
 
-#include "passes/optimizer/UnrollTableLoops.h"
 #include "passes/nvvm/AddressSpaces.h"
 #include "passes/nvvm/Kernels.h"
+#include "passes/support/PassRequest.h"
 
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Transforms/Scalar/LoopPassManager.h"
+#include "llvm/Transforms/Scalar/LoopUnrollPass.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -34,6 +36,16 @@ static bool walksTable(Instruction &I, const Loop &L, ScalarEvolution &Scev) {
          all_of(Offset->operands(), IsaPred<SCEVConstant>);
 }
 
+namespace {
+
+struct UnrollTableLoopsPass : PassInfoMixin<UnrollTableLoopsPass> {
+  static StringRef name() { return "unroll-table-loops"; }
+  PreservedAnalyses run(Loop &L, LoopAnalysisManager &,
+                        LoopStandardAnalysisResults &Results, LPMUpdater &);
+};
+
+} // namespace
+
 PreservedAnalyses
 UnrollTableLoopsPass::run(Loop &L, LoopAnalysisManager &,
                           LoopStandardAnalysisResults &Results, LPMUpdater &) {
@@ -52,6 +64,13 @@ UnrollTableLoopsPass::run(Loop &L, LoopAnalysisManager &,
     return PreservedAnalyses::all();
   addStringMetadataToLoop(&L, "llvm.loop.unroll.count", Trips);
   return getLoopPassPreservedAnalyses();
+}
+
+/// The pass only asks, so LLVM's full unroller follows it. That one's own name
+/// in a pipeline takes no level.
+void addUnrollTableLoops(LoopPassManager &Passes, const PassRequest &Request) {
+  Passes.addPass(UnrollTableLoopsPass());
+  Passes.addPass(LoopFullUnrollPass(Request.Parameters.has("O3") ? 3 : 2));
 }
 
 } // namespace nvptxopt

@@ -1,6 +1,11 @@
-#include "passes/optimizer/WidenSlots.h"
+// SROA leaves a one-byte slot in memory if it is accessed both as a byte and as
+// a narrower integer, as Zig's overflow flags and union tags are. This pass
+// makes all such accesses whole bytes.
+
+#include "passes/support/PassRequest.h"
 
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/PassManager.h"
 
 using namespace llvm;
 
@@ -39,6 +44,15 @@ static bool widenAccesses(AllocaInst &Slot) {
   return !Narrow.empty();
 }
 
+namespace {
+
+struct WidenSlotsPass : PassInfoMixin<WidenSlotsPass> {
+  static StringRef name() { return "widen-slots"; }
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &);
+};
+
+} // namespace
+
 PreservedAnalyses WidenSlotsPass::run(Function &F, FunctionAnalysisManager &) {
   SmallVector<AllocaInst *> Slots;
   for (Instruction &I : F.front())
@@ -47,6 +61,10 @@ PreservedAnalyses WidenSlotsPass::run(Function &F, FunctionAnalysisManager &) {
   return count_if(make_pointee_range(Slots), widenAccesses)
              ? PreservedAnalyses::allInSet<CFGAnalyses>()
              : PreservedAnalyses::all();
+}
+
+void addWidenSlots(FunctionPassManager &Passes, const PassRequest &) {
+  Passes.addPass(WidenSlotsPass());
 }
 
 } // namespace nvptxopt

@@ -66,6 +66,10 @@ SourceDiagnostic::SourceDiagnostic(DiagnosticSeverity Severity, const Value *At,
             "' was inlined here";
 }
 
+SourceDiagnostic::SourceDiagnostic(const Message &Said)
+    : DiagnosticInfo(sourceDiagnosticKind(), Said.Severity),
+      Location(Said.Location), Text(Said.Text) {}
+
 void SourceDiagnostic::print(DiagnosticPrinter &Printer) const {
   if (!Location.empty())
     Printer << Location << ": ";
@@ -74,6 +78,29 @@ void SourceDiagnostic::print(DiagnosticPrinter &Printer) const {
 
 bool SourceDiagnostic::classof(const DiagnosticInfo *Info) {
   return Info->getKind() == sourceDiagnosticKind();
+}
+
+static Message messageAt(const DiagnosticInfoWithLocationBase &Info,
+                         const Twine &Text) {
+  return {
+      Info.getSeverity(),
+      Info.isLocationAvailable() ? Info.getLocationStr() : "",
+      ("in '" + demangle(Info.getFunction().getName()) + "': " + Text).str()};
+}
+
+Message messageFor(const DiagnosticInfo &Info) {
+  if (const auto *Ours = dyn_cast<SourceDiagnostic>(&Info))
+    return {Info.getSeverity(), Ours->location(), Ours->text()};
+  if (const auto *Remark = dyn_cast<DiagnosticInfoOptimizationBase>(&Info))
+    return messageAt(*Remark,
+                     Remark->getMsg() + " [" + Remark->getPassName() + "]");
+  if (const auto *Unsupported = dyn_cast<DiagnosticInfoUnsupported>(&Info))
+    return messageAt(*Unsupported, Unsupported->getMessage());
+  std::string Text;
+  raw_string_ostream Out(Text);
+  DiagnosticPrinterRawOStream Printer(Out);
+  Info.print(Printer);
+  return {Info.getSeverity(), "", Text};
 }
 
 } // namespace nvptxopt

@@ -5,12 +5,23 @@
 
 namespace nvptxopt {
 
+/// A diagnostic as plain text, which can outlive its LLVMContext.
+struct Message {
+  llvm::DiagnosticSeverity Severity;
+  /// "file:line:column", or empty.
+  std::string Location;
+  std::string Text;
+};
+
+Message messageFor(const llvm::DiagnosticInfo &Info);
+
 /// An error or warning from a pass, traced to the user's source.
 class SourceDiagnostic : public llvm::DiagnosticInfo {
 public:
   /// `At` may be null, for a message about the whole module.
   SourceDiagnostic(llvm::DiagnosticSeverity Severity, const llvm::Value *At,
                    const llvm::Twine &Message);
+  explicit SourceDiagnostic(const Message &Said);
 
   /// "file:line:column", or empty without debug info.
   const std::string &location() const { return Location; }

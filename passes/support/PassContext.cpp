@@ -1,6 +1,7 @@
 #include "passes/support/PassContext.h"
 #include "passes/support/Diagnostic.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/IR/Module.h"
@@ -9,6 +10,10 @@
 using namespace llvm;
 
 namespace nvptxopt {
+
+bool PassParameters::has(StringRef Name) const {
+  return is_contained(split(Text, ';'), Name);
+}
 
 template <typename Remark>
 static void emitRemark(const char *PassName, const Module &M, const Value &At,

@@ -14,6 +14,13 @@ template <typename, typename...> class AnalysisManager;
 
 namespace nvptxopt {
 
+/// The text between the angle brackets of `pass<first;second>`.
+struct PassParameters {
+  llvm::StringRef Text;
+
+  bool has(llvm::StringRef Name) const;
+};
+
 /// What a pass gets besides the module. A pass is a function
 /// `bool (llvm::Module &, PassContext &)` that returns whether it changed
 /// anything; the registry wraps it for the new pass manager.
@@ -23,15 +30,14 @@ class PassContext {
 public:
   using FunctionAnalyses = llvm::AnalysisManager<llvm::Function>;
 
-  PassContext(const char *PassName, llvm::StringRef Parameter, llvm::Module &M,
+  PassContext(const char *PassName, PassParameters Parameters, llvm::Module &M,
               const PassOptions &Options, FunctionAnalyses &Analyses)
-      : PassName(PassName), Parameter(Parameter), M(M), Options(Options),
+      : PassName(PassName), Parameters(Parameters), M(M), Options(Options),
         Analyses(Analyses) {}
 
   const PassOptions &options() const { return Options; }
   const GpuTarget &target() const { return Options.Target; }
-  /// The text between angle brackets in `pass<parameter>`.
-  llvm::StringRef parameter() const { return Parameter; }
+  bool hasParameter(llvm::StringRef Name) const { return Parameters.has(Name); }
   /// Results are dropped after the pass; until then, that is the pass's job.
   FunctionAnalyses &analyses() const { return Analyses; }
 
@@ -49,7 +55,7 @@ public:
 
 private:
   const char *PassName;
-  llvm::StringRef Parameter;
+  PassParameters Parameters;
   llvm::Module &M;
   const PassOptions &Options;
   FunctionAnalyses &Analyses;

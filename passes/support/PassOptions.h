@@ -12,6 +12,7 @@
 
 namespace llvm {
 class LLVMContext;
+class Module;
 } // namespace llvm
 
 namespace nvptxopt {
@@ -57,6 +58,8 @@ struct MathOptions {
   std::optional<bool> PreciseDivision;
   std::optional<bool> PreciseSqrt;
   std::optional<bool> FuseMultiplyAdd;
+  /// Use the approximate form of each maths function that nvcc has one for.
+  bool ApproximateFunctions = false;
 };
 
 /// Everything that a pass may depend on, besides the module.
@@ -67,14 +70,15 @@ struct PassOptions {
   MathOptions Math;
   /// Otherwise the output is IR, which may yet be linked and inlined.
   bool WritesPtx = true;
-  /// -O1 and up: LLVM's optimiser is part of the pipeline.
-  bool Optimize = false;
-  /// -O0: passes that only make code faster may hold back.
-  bool Unoptimized = false;
-  /// -g: keep variables and types when optimising.
-  bool KeepFullDebugInfo = false;
   /// Read constant-bank tables through L1 where the index may differ by lane.
   bool PerLaneGenericLoads = true;
+  /// --atomics=cuda: take every atomic update for relaxed and device-wide.
+  bool AssumeCudaAtomics = false;
+  /// Ids from passes/workarounds/Workarounds.def.
+  std::vector<std::string> DisabledWorkarounds;
+  /// Runs `optimize<Level>` on pieces of a module in parallel. Without it, the
+  /// pass takes the module whole.
+  std::function<void(llvm::Module &, llvm::StringRef Level)> OptimizeInPieces;
 };
 
 } // namespace nvptxopt

@@ -23,13 +23,4 @@ void allowReading(Argument &Param) {
                        MemoryEffects::argMemOnly(ModRefInfo::Ref));
 }
 
-void keepByvalCopiesWhenInlined(Function &F) {
-  auto ShowsAddress = [](const Argument &Param) {
-    return Param.hasByValAttr() && !Param.hasNoCaptureAttr();
-  };
-  if (F.onlyReadsMemory() && any_of(F.args(), ShowsAddress))
-    F.setMemoryEffects(F.getMemoryEffects() |
-                       MemoryEffects::argMemOnly(ModRefInfo::Mod));
-}
-
 } // namespace nvptxopt

@@ -16,11 +16,6 @@ llvm::Align alignmentOf(const llvm::Argument &Param);
 /// Drops what attributes say against reading through `Param`.
 void allowReading(llvm::Argument &Param);
 
-/// LLVM's inliner gives a callee that only reads the caller's object in place
-/// of a byval copy, even if it compares the two addresses. So such a callee
-/// must not be known to only read.
-void keepByvalCopiesWhenInlined(llvm::Function &F);
-
 } // namespace nvptxopt
 
 #endif

@@ -129,7 +129,7 @@ static void checkLate(const Module &M, PassContext &Context) {
 }
 
 bool checkNvptx(Module &M, PassContext &Context) {
-  if (Context.parameter() == "early")
+  if (Context.hasParameter("early"))
     checkEarly(M, Context);
   else
     checkLate(M, Context);

@@ -3,7 +3,7 @@
 
 #include "passes/nvvm/Annotations.h"
 #include "passes/nvvm/DriverSymbols.h"
-#include "passes/nvvm/ReportedSymbols.h"
+#include "passes/nvvm/Marks.h"
 #include "passes/verify/Checks.h"
 #include "passes/verify/LiveCode.h"
 
@@ -18,7 +18,7 @@ using namespace llvm;
 namespace nvptxopt {
 
 static bool isUnresolved(const GlobalValue &Symbol) {
-  if (!Symbol.isDeclarationForLinker() || wasReportedMissing(Symbol))
+  if (!Symbol.isDeclarationForLinker() || mark::wasReportedMissing(Symbol))
     return false;
   StringRef Name = Symbol.getName();
   if (const auto *F = dyn_cast<Function>(&Symbol))

@@ -1,7 +1,7 @@
 // Arithmetic for which the back end wants a library call, or has no expansion.
 // Each form here works on scalars and vectors alike.
 
-#include "passes/nvvm/GpuTarget.h"
+#include "passes/support/PassOptions.h"
 #include "passes/workarounds/Operations.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -109,7 +109,7 @@ static Value *truncateWithRounding(IRBuilderBase &Builder, Instruction &I) {
 }
 
 std::optional<Repair> repairForArithmetic(const IntrinsicInst &Call,
-                                          const GpuTarget &Target) {
+                                          const PassOptions &Options) {
   const char *Expanded = "expanded arithmetic that the GPU lacks";
   const Type *Ty = Call.getType();
   unsigned Width = Ty->getScalarSizeInBits();
@@ -119,23 +119,23 @@ std::optional<Repair> repairForArithmetic(const IntrinsicInst &Call,
     // The back end would take the count's remainder with a library call.
     if (Width > 64 && !isPowerOf2_32(Width) &&
         !isa<ConstantInt, ConstantVector>(Call.getArgOperand(2)))
-      return Repair{shiftPair, Expanded};
+      return Repair{"arithmetic-intrinsics", shiftPair, Expanded};
     break;
   case Intrinsic::udiv_fix:
   case Intrinsic::udiv_fix_sat:
     if (Ty->isVectorTy() || Width > 32)
-      return Repair{divideFixedPoint, Expanded};
+      return Repair{"arithmetic-intrinsics", divideFixedPoint, Expanded};
     break;
   case Intrinsic::sdiv_fix:
   case Intrinsic::sdiv_fix_sat:
-    return Repair{divideFixedPoint, Expanded};
+    return Repair{"arithmetic-intrinsics", divideFixedPoint, Expanded};
   case Intrinsic::canonicalize:
-    if (Width == 16 && (!Ty->isHalfTy() || Target.sm() < 53))
-      return Repair{canonicalizeAsFloat, Expanded};
+    if (Width == 16 && (!Ty->isHalfTy() || Options.Target.sm() < 53))
+      return Repair{"arithmetic-intrinsics", canonicalizeAsFloat, Expanded};
     break;
   case Intrinsic::fptrunc_round:
     if (roundingOf(Call) != RoundingMode::NearestTiesToAway)
-      return Repair{truncateWithRounding, Expanded};
+      return Repair{"arithmetic-intrinsics", truncateWithRounding, Expanded};
     break;
   default:
     break;

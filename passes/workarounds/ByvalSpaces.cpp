@@ -2,11 +2,13 @@
 // the address that the callee gets for its copy. So they are made generic. In
 // PTX the parameter is only its bytes, and does not change.
 
-#include "passes/abi/Jobs.h"
 #include "passes/analysis/Addresses.h"
 #include "passes/nvvm/AddressSpaces.h"
 #include "passes/nvvm/Kernels.h"
+#include "passes/support/PassContext.h"
+#include "passes/utils/Interfaces.h"
 #include "passes/utils/Signature.h"
+#include "passes/workarounds/Workarounds.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"
@@ -72,23 +74,20 @@ static bool canLieIn(unsigned Space, const Argument &Param) {
          (Space == ADDRESS_SPACE_LOCAL && !isGridConstant(Param));
 }
 
-bool makeByvalGeneric(Function *&F, PassContext &Context) {
-  FunctionType &Present = *F->getFunctionType();
-  Signature New = withGenericByval(Present, [&](unsigned Index) {
-    return F->getArg(Index)->hasByValAttr();
-  });
+static bool makeParametersGeneric(Function &F, PassContext &Context) {
+  FunctionType &Present = *F.getFunctionType();
+  Signature New = withGenericByval(
+      Present, [&](unsigned Index) { return F.getArg(Index)->hasByValAttr(); });
   if (New == Signature(Present))
     return false;
-  for (auto [Param, Generic] : zip(F->args(), New.Params))
+  for (auto [Param, Generic] : zip(F.args(), New.Params))
     if (Param.getType() != Generic)
       Context.remark(Param, describe(Param) + " is byval, and is made generic");
 
   SmallVector<AddrSpaceCastInst *> Casts;
-  F = &changeSignature(*F, New,
-                       [&](IRBuilderBase &Builder, Value *Param, Type *To) {
-                         return Casts.emplace_back(
-                             Builder.Insert(new AddrSpaceCastInst(Param, To)));
-                       });
+  changeSignature(F, New, [&](IRBuilderBase &Builder, Value *Param, Type *To) {
+    return Casts.emplace_back(Builder.Insert(new AddrSpaceCastInst(Param, To)));
+  });
   for (AddrSpaceCastInst *Cast : Casts) {
     auto &Param = *cast<Argument>(Cast->getPointerOperand());
     unsigned Space = addressSpaceOf(*Cast);
@@ -103,18 +102,27 @@ bool makeByvalGeneric(Function *&F, PassContext &Context) {
   return true;
 }
 
-bool makeByvalGeneric(CallBase *&Call, PassContext &Context) {
-  FunctionType &Present = *Call->getFunctionType();
+static bool makeArgumentsGeneric(CallBase &Call, PassContext &Context) {
+  FunctionType &Present = *Call.getFunctionType();
   Signature New = withGenericByval(
-      Present, [&](unsigned Index) { return Call->isByValArgument(Index); });
+      Present, [&](unsigned Index) { return Call.isByValArgument(Index); });
   if (New == Signature(Present))
     return false;
-  Context.remark(*Call, "byval arguments are read through generic pointers");
-  Call =
-      &changeCall(*Call, New, [](IRBuilderBase &Builder, Value *V, Type *To) {
-        return Builder.CreateAddrSpaceCast(V, To);
-      });
+  Context.remark(Call, "byval arguments are read through generic pointers");
+  changeCall(Call, New, [](IRBuilderBase &Builder, Value *V, Type *To) {
+    return Builder.CreateAddrSpaceCast(V, To);
+  });
   return true;
+}
+
+bool makeByvalGeneric(Module &M, PassContext &Context) {
+  return isWorkaroundOn(Context.options(), "byval-spaces") &&
+         rewriteInterfaces(
+             M,
+             [&](CallBase &Call) {
+               return makeArgumentsGeneric(Call, Context);
+             },
+             [&](Function &F) { return makeParametersGeneric(F, Context); });
 }
 
 } // namespace nvptxopt

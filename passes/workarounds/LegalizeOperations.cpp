@@ -4,6 +4,7 @@
 
 #include "passes/support/PassContext.h"
 #include "passes/workarounds/Operations.h"
+#include "passes/workarounds/Workarounds.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -14,7 +15,7 @@ using namespace llvm;
 
 namespace nvptxopt {
 
-void Repair::applyTo(Instruction &I, const GpuTarget &Target) const {
+void Repair::applyTo(Instruction &I, const PassOptions &Options) const {
   SmallVector<Instruction *> Built;
   IRBuilder<ConstantFolder, IRBuilderCallbackInserter> Builder(
       I.getContext(), ConstantFolder(),
@@ -30,8 +31,8 @@ void Repair::applyTo(Instruction &I, const GpuTarget &Target) const {
   }
   I.eraseFromParent();
   for (Instruction *Part : Built)
-    if (std::optional<Repair> Next = repairFor(*Part, Target))
-      Next->applyTo(*Part, Target);
+    if (std::optional<Repair> Next = repairFor(*Part, Options))
+      Next->applyTo(*Part, Options);
 }
 
 static Value *nothing(IRBuilderBase &, Instruction &) { return nullptr; }
@@ -40,26 +41,35 @@ static Value *operand(IRBuilderBase &, Instruction &I) {
   return I.getOperand(0);
 }
 
-std::optional<Repair> repairFor(const Instruction &I, const GpuTarget &Target) {
+static std::optional<Repair> findRepair(const Instruction &I,
+                                        const PassOptions &Options) {
   if (isa<FreezeInst>(I) && isa<Function>(I.getOperand(0)))
-    return Repair{operand, "dropped the freeze of a function's address"};
+    return Repair{"frozen-callee", operand,
+                  "dropped the freeze of a function's address"};
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   if (!Call)
-    return repairForPackedBits(I, Target);
+    return repairForPackedBits(I, Options);
   if (Call->getIntrinsicID() == Intrinsic::reloc_none)
-    return Repair{nothing, "dropped a relocation, which PTX cannot spell"};
-  if (std::optional<Repair> Found = repairForVectors(*Call, Target))
+    return Repair{"reloc-none", nothing,
+                  "dropped a relocation, which PTX cannot spell"};
+  if (std::optional<Repair> Found = repairForVectors(*Call, Options))
     return Found;
-  return repairForArithmetic(*Call, Target);
+  return repairForArithmetic(*Call, Options);
+}
+
+std::optional<Repair> repairFor(const Instruction &I,
+                                const PassOptions &Options) {
+  std::optional<Repair> Found = findRepair(I, Options);
+  return Found && isWorkaroundOn(Options, Found->Id) ? Found : std::nullopt;
 }
 
 bool legalizeOperations(Module &M, PassContext &Context) {
   bool Changed = false;
   for (Function &F : M)
     for (Instruction &I : make_early_inc_range(instructions(F)))
-      if (std::optional<Repair> Found = repairFor(I, Context.target())) {
+      if (std::optional<Repair> Found = repairFor(I, Context.options())) {
         Context.remark(I, Found->Remark);
-        Found->applyTo(I, Context.target());
+        Found->applyTo(I, Context.options());
         Changed = true;
       }
   return Changed;

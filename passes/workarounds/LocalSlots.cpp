@@ -2,12 +2,14 @@
 // allocated in the local space and then accessed with ld.local. Such a slot
 // becomes generic, and is cast to the local space.
 
-#include "passes/abi/Jobs.h"
 #include "passes/nvvm/AddressSpaces.h"
+#include "passes/support/PassContext.h"
+#include "passes/workarounds/Workarounds.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -34,16 +36,19 @@ static void makeGeneric(AllocaInst &Slot) {
       Record->replaceVariableLocationOp(&Slot, Cast);
 }
 
-bool makeSlotsGeneric(Function &F, PassContext &Context) {
+bool makeSlotsGeneric(Module &M, PassContext &Context) {
+  if (!isWorkaroundOn(Context.options(), "local-slots"))
+    return false;
   bool Changed = false;
-  for (Instruction &I : instructions(F))
-    if (auto *Slot = dyn_cast<AllocaInst>(&I);
-        Slot && addressSpaceOf(I) == NVPTXAS::ADDRESS_SPACE_LOCAL) {
-      Context.remark(I, "the stack slot is made generic, and cast to the "
-                        "local space");
-      makeGeneric(*Slot);
-      Changed = true;
-    }
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (auto *Slot = dyn_cast<AllocaInst>(&I);
+          Slot && addressSpaceOf(I) == NVPTXAS::ADDRESS_SPACE_LOCAL) {
+        Context.remark(I, "the stack slot is made generic, and cast to the "
+                          "local space");
+        makeGeneric(*Slot);
+        Changed = true;
+      }
   return Changed;
 }
 

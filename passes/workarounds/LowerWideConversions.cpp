@@ -8,6 +8,7 @@
 
 #include "passes/support/PassContext.h"
 #include "passes/utils/Calls.h"
+#include "passes/workarounds/Workarounds.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -144,7 +145,7 @@ static unsigned conversionOpcode(const Instruction &I) {
 }
 
 static bool needsExpansion(const Instruction &Conversion,
-                           const GpuTarget &Target) {
+                           const PassOptions &Options) {
   Type *From = Conversion.getOperand(0)->getType()->getScalarType();
   Type *To = Conversion.getType()->getScalarType();
   auto [Integer, Real] =
@@ -152,9 +153,14 @@ static bool needsExpansion(const Instruction &Conversion,
   if (Real->getScalarSizeInBits() > 64)
     return false;
   if (Integer->isIntegerTy(1))
-    return To == Integer || (isa<SIToFPInst>(Conversion) && To->isBFloatTy());
-  unsigned Widest = To->isBFloatTy() && Target.sm() < 90 ? 24 : 64;
-  return Integer->getIntegerBitWidth() > Widest;
+    return (To == Integer ||
+            (isa<SIToFPInst>(Conversion) && To->isBFloatTy())) &&
+           isWorkaroundOn(Options, "bit-conversions");
+  if (Integer->getIntegerBitWidth() > 64)
+    return isWorkaroundOn(Options, "wide-conversions");
+  return Integer->getIntegerBitWidth() > 24 && To->isBFloatTy() &&
+         Options.Target.sm() < 90 &&
+         isWorkaroundOn(Options, "bfloat-double-rounding");
 }
 
 static Value *expand(IRBuilderBase &Builder, Instruction &Conversion,
@@ -177,7 +183,7 @@ bool lowerWideConversions(Module &M, PassContext &Context) {
   for (Function &F : M)
     for (Instruction &I : make_early_inc_range(instructions(F))) {
       unsigned Opcode = conversionOpcode(I);
-      if (!Opcode || !needsExpansion(I, Context.target()))
+      if (!Opcode || !needsExpansion(I, Context.options()))
         continue;
       Context.remark(I, "expanded a conversion that the GPU lacks");
       IRBuilder<> Builder(&I);

@@ -14,24 +14,27 @@ class Value;
 
 namespace nvptxopt {
 
-struct GpuTarget;
+struct PassOptions;
 
 struct Repair {
+  /// Its row in Workarounds.def.
+  const char *Id;
   /// Builds the replacement in front of the instruction. The result of a void
   /// instruction is ignored.
   llvm::Value *(*Build)(llvm::IRBuilderBase &, llvm::Instruction &);
   const char *Remark;
 
   /// Erases the instruction, and repairs in turn what has replaced it.
-  void applyTo(llvm::Instruction &I, const GpuTarget &Target) const;
+  void applyTo(llvm::Instruction &I, const PassOptions &Options) const;
 };
 
+/// Nothing if the instruction is sound, or its work-around is switched off.
 std::optional<Repair> repairFor(const llvm::Instruction &I,
-                                const GpuTarget &Target);
+                                const PassOptions &Options);
 
 // PackedBits.cpp
 std::optional<Repair> repairForPackedBits(const llvm::Instruction &I,
-                                          const GpuTarget &Target);
+                                          const PassOptions &Options);
 /// The back end forgets where a load of an i1 stands among other accesses, and
 /// merges or drops volatile ones. This repair is not part of repairFor, as it
 /// must wait until stack slots have become registers.
@@ -39,11 +42,11 @@ std::optional<Repair> repairForBitLoad(const llvm::Instruction &I);
 
 // VectorIntrinsics.cpp
 std::optional<Repair> repairForVectors(const llvm::IntrinsicInst &Call,
-                                       const GpuTarget &Target);
+                                       const PassOptions &Options);
 
 // ArithmeticIntrinsics.cpp
 std::optional<Repair> repairForArithmetic(const llvm::IntrinsicInst &Call,
-                                          const GpuTarget &Target);
+                                          const PassOptions &Options);
 
 } // namespace nvptxopt
 

@@ -8,7 +8,7 @@
 // The same serves for an i129, which the back end cannot store, and for the odd
 // vectors that it cannot load from sm_100 on.
 
-#include "passes/nvvm/GpuTarget.h"
+#include "passes/support/PassOptions.h"
 #include "passes/workarounds/LoneBits.h"
 #include "passes/workarounds/Operations.h"
 
@@ -188,18 +188,22 @@ static Value *storeWholeBytes(IRBuilderBase &Builder, Instruction &Store) {
 }
 
 std::optional<Repair> repairForPackedBits(const Instruction &I,
-                                          const GpuTarget &Target) {
+                                          const PassOptions &Options) {
   if (isa<BitCastInst>(I) &&
       (sharesBytes(I.getType()) || sharesBytes(I.getOperand(0)->getType())))
-    return Repair{castByLanes, "cast the vector lane by lane"};
+    return Repair{"packed-lanes", castByLanes, "cast the vector lane by lane"};
   if (!isa<LoadInst, StoreInst>(I) || I.isAtomic())
     return std::nullopt;
   const Type *Ty = getLoadStoreType(&I);
   if (isa<StoreInst>(I) && holds(Ty, isStoredPacked))
-    return Repair{storeWholeBytes, "stored the value as whole bytes"};
-  if (isa<LoadInst>(I) && (holds(Ty, sharesBytes) ||
-                           (holds(Ty, partlyFillsPair) && Target.sm() >= 100)))
-    return Repair{loadWholeBytes, "loaded the vector as an integer"};
+    return Repair{holds(Ty, sharesBytes) ? "packed-lanes" : "lone-bit-stores",
+                  storeWholeBytes, "stored the value as whole bytes"};
+  if (isa<LoadInst>(I) &&
+      (holds(Ty, sharesBytes) ||
+       (holds(Ty, partlyFillsPair) && Options.Target.sm() >= 100)))
+    return Repair{holds(Ty, sharesBytes) ? "packed-lanes"
+                                         : "partial-pair-loads",
+                  loadWholeBytes, "loaded the vector as an integer"};
   return std::nullopt;
 }
 
@@ -210,7 +214,7 @@ std::optional<Repair> repairForBitLoad(const Instruction &I) {
   if (I.hasOneUse() && isa<ZExtInst>(I.user_back()) && !I.isVolatile() &&
       I.user_back()->getParent() == I.getParent())
     return std::nullopt;
-  return Repair{loadWholeBytes, "loaded the bit as a byte"};
+  return Repair{"bit-loads", loadWholeBytes, "loaded the bit as a byte"};
 }
 
 } // namespace nvptxopt

@@ -6,9 +6,11 @@
 // Words cost loads where the back end would have forwarded the fields just
 // stored, so the type stays wherever the padding plainly does not matter.
 
-#include "passes/abi/Jobs.h"
+#include "passes/support/PassContext.h"
+#include "passes/utils/Interfaces.h"
 #include "passes/utils/Signature.h"
 #include "passes/utils/Words.h"
+#include "passes/workarounds/Workarounds.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Instructions.h"
@@ -79,13 +81,13 @@ static bool isInlinedWhole(Type *Ty, const DataLayout &Layout) {
   return Layout.getTypeStoreSize(Ty) == Layout.getTypeAllocSize(Ty);
 }
 
-bool keepPadding(CallBase &Call, PassContext &Context) {
+static bool keepPadding(CallBase &Call, PassContext &Context) {
   bool Changed = false;
   // The variadic arguments are copied as bytes.
   for (unsigned Index : seq(Call.getFunctionType()->getNumParams())) {
     Type *Ty = Call.getParamByValType(Index);
     if (!hasWords(Ty) ||
-        (optimizerFollows(Context) &&
+        (Context.hasParameter("early") &&
          isInlinedWhole(Ty, Call.getDataLayout())) ||
         !losesData(Call, Index, Ty))
       continue;
@@ -104,6 +106,15 @@ bool keepPadding(CallBase &Call, PassContext &Context) {
     Call.addParamAttr(Index, Words);
     Changed = true;
   }
+  return Changed;
+}
+
+bool keepByvalPadding(Module &M, PassContext &Context) {
+  if (!isWorkaroundOn(Context.options(), "byval-padding"))
+    return false;
+  bool Changed = false;
+  for (CallBase *Call : realCalls(M))
+    Changed |= keepPadding(*Call, Context);
   return Changed;
 }
 

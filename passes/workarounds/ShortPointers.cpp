@@ -6,10 +6,13 @@
 // A copy from the byval parameter would not do: it needs that address too, and
 // the memory passes would forward reads of the copy to it.
 
-#include "passes/abi/Jobs.h"
+#include "passes/nvvm/Kernels.h"
+#include "passes/support/PassContext.h"
 #include "passes/utils/Byval.h"
+#include "passes/utils/Interfaces.h"
 #include "passes/utils/Signature.h"
 #include "passes/utils/Words.h"
+#include "passes/workarounds/Workarounds.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IRBuilder.h"
@@ -48,15 +51,15 @@ static AttributeList describeValue(AttributeList Attributes, unsigned Index,
       Types, Index, Attribute::getWithStackAlignment(Types, Declared));
 }
 
-bool passShortByvalAsValue(Function *&F, PassContext &Context) {
-  const DataLayout &Layout = F->getDataLayout();
-  if (F->hasKernelCallingConv() || !hasShortLocalPointers(Layout))
+static bool takeValues(Function &F, PassContext &Context) {
+  const DataLayout &Layout = F.getDataLayout();
+  if (F.hasKernelCallingConv())
     return false;
   Signature New = withValues(
-      *F->getFunctionType(),
-      [&](unsigned Index) { return F->getParamByValType(Index); }, Layout);
+      *F.getFunctionType(),
+      [&](unsigned Index) { return F.getParamByValType(Index); }, Layout);
   SmallMapVector<unsigned, Align, 4> Alignments;
-  for (auto [Param, Ty] : zip(F->args(), New.Params))
+  for (auto [Param, Ty] : zip(F.args(), New.Params))
     if (Param.getType() != Ty) {
       Context.remark(Param, describe(Param) + " is passed as a value, since "
                                               "local pointers are short");
@@ -66,33 +69,34 @@ bool passShortByvalAsValue(Function *&F, PassContext &Context) {
   if (Alignments.empty())
     return false;
 
-  F = &changeSignature(*F, New, [&](IRBuilderBase &Builder, Value *V, Type *) {
-    AllocaInst *Slot = Builder.CreateAlloca(V->getType());
-    Slot->setAlignment(Alignments[cast<Argument>(V)->getArgNo()]);
-    Builder.CreateAlignedStore(V, Slot, Slot->getAlign());
-    return Slot;
-  });
+  Function &Changed =
+      changeSignature(F, New, [&](IRBuilderBase &Builder, Value *V, Type *) {
+        AllocaInst *Slot = Builder.CreateAlloca(V->getType());
+        Slot->setAlignment(Alignments[cast<Argument>(V)->getArgNo()]);
+        Builder.CreateAlignedStore(V, Slot, Slot->getAlign());
+        return Slot;
+      });
   for (auto [Index, Alignment] : Alignments)
-    F->setAttributes(describeValue(F->getAttributes(), Index, New.Params[Index],
-                                   std::min(Alignment, MaxParameterAlignment),
-                                   Layout));
+    Changed.setAttributes(
+        describeValue(Changed.getAttributes(), Index, New.Params[Index],
+                      std::min(Alignment, MaxParameterAlignment), Layout));
   return true;
 }
 
-bool passShortByvalAsValue(CallBase *&Call, PassContext &) {
-  const DataLayout &Layout = Call->getDataLayout();
-  if (!hasShortLocalPointers(Layout))
+static bool passValues(CallBase &Call) {
+  const DataLayout &Layout = Call.getDataLayout();
+  if (callsKernel(Call))
     return false;
-  FunctionType &Present = *Call->getFunctionType();
+  FunctionType &Present = *Call.getFunctionType();
   Signature New = withValues(
-      Present, [&](unsigned Index) { return Call->getParamByValType(Index); },
+      Present, [&](unsigned Index) { return Call.getParamByValType(Index); },
       Layout);
   if (New == Signature(Present))
     return false;
 
-  AttributeList Before = Call->getAttributes();
-  Call =
-      &changeCall(*Call, New, [](IRBuilderBase &Builder, Value *V, Type *To) {
+  AttributeList Before = Call.getAttributes();
+  CallBase &Changed =
+      changeCall(Call, New, [](IRBuilderBase &Builder, Value *V, Type *To) {
         return Builder.CreateLoad(To, V);
       });
   for (auto [Index, Ty] : enumerate(New.Params)) {
@@ -100,14 +104,21 @@ bool passShortByvalAsValue(CallBase *&Call, PassContext &) {
       continue;
     Align Source =
         Before.getParamAlignment(Index).value_or(Layout.getABITypeAlign(Ty));
-    cast<LoadInst>(Call->getArgOperand(Index))->setAlignment(Source);
+    cast<LoadInst>(Changed.getArgOperand(Index))->setAlignment(Source);
     // A direct call goes by its callee instead.
     Align Declared = Before.getParamStackAlignment(Index).value_or(Source);
-    Call->setAttributes(describeValue(Call->getAttributes(), Index, Ty,
-                                      std::min(Declared, MaxParameterAlignment),
-                                      Layout));
+    Changed.setAttributes(
+        describeValue(Changed.getAttributes(), Index, Ty,
+                      std::min(Declared, MaxParameterAlignment), Layout));
   }
   return true;
+}
+
+bool passShortByvalAsValue(Module &M, PassContext &Context) {
+  return hasShortLocalPointers(M.getDataLayout()) &&
+         isWorkaroundOn(Context.options(), "short-byval-address") &&
+         rewriteInterfaces(M, passValues,
+                           [&](Function &F) { return takeValues(F, Context); });
 }
 
 } // namespace nvptxopt

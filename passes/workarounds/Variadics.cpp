@@ -3,8 +3,8 @@
 // that. Its own va_arg reads another layout from the local space, so the
 // instruction is expanded here. clang does the same for C's va_arg.
 
-#include "passes/abi/Jobs.h"
-#include "passes/workarounds/LoneBits.h"
+#include "passes/support/PassContext.h"
+#include "passes/workarounds/Workarounds.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -55,48 +55,21 @@ static bool makeListsGeneric(CallInst &Call, PassContext &Context) {
   return true;
 }
 
-bool lowerVaLists(Function &F, PassContext &Context) {
+bool lowerVaLists(Module &M, PassContext &Context) {
+  if (!isWorkaroundOn(Context.options(), "va-arg"))
+    return false;
   bool Changed = false;
-  for (Instruction &I : make_early_inc_range(instructions(F)))
-    if (auto *Read = dyn_cast<VAArgInst>(&I)) {
-      Context.remark(I,
-                     "va_arg is expanded to a load from the caller's buffer");
-      expand(*Read);
-      Changed = true;
-    } else if (isa<VAStartInst, VACopyInst, VAEndInst>(I)) {
-      Changed |= makeListsGeneric(cast<CallInst>(I), Context);
-    }
+  for (Function &F : M)
+    for (Instruction &I : make_early_inc_range(instructions(F)))
+      if (auto *Read = dyn_cast<VAArgInst>(&I)) {
+        Context.remark(I,
+                       "va_arg is expanded to a load from the caller's buffer");
+        expand(*Read);
+        Changed = true;
+      } else if (isa<VAStartInst, VACopyInst, VAEndInst>(I)) {
+        Changed |= makeListsGeneric(cast<CallInst>(I), Context);
+      }
   return Changed;
-}
-
-/// The back end would store such a value itself, after the last chance to
-/// repair the store. It gives a byval argument the same place in the buffer.
-bool spillWideVariadics(CallBase &Call, PassContext &Context) {
-  bool Changed = false;
-  for (Use &Operand :
-       drop_begin(Call.args(), Call.getFunctionType()->getNumParams())) {
-    Type *Ty = Operand->getType();
-    if (!holdsLoneBit(Ty))
-      continue;
-    unsigned Index = Operand.getOperandNo();
-    Context.remark(Call, "argument " + Twine(Index + 1) +
-                             " has an odd width, and is passed from memory");
-    auto *Slot = new AllocaInst(Ty, 0, "", Call.getFunction()->front().begin());
-    IRBuilder<>(&Call).CreateAlignedStore(Operand, Slot, Slot->getAlign());
-    Operand.set(Slot);
-    LLVMContext &Types = Call.getContext();
-    Call.setAttributes(
-        Call.getAttributes().removeParamAttributes(Types, Index));
-    Call.addParamAttr(Index, Attribute::getWithByValType(Types, Ty));
-    Changed = true;
-  }
-  return Changed;
-}
-
-void checkForwardedVariadics(const CallBase &Call, PassContext &Context) {
-  if (Call.isMustTailCall() && Call.getFunctionType()->isVarArg())
-    Context.error(Call, "a musttail call cannot forward variadic arguments in "
-                        "PTX; pass a va_list instead");
 }
 
 } // namespace nvptxopt

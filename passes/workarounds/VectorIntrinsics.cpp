@@ -1,7 +1,7 @@
 // Intrinsics on vectors that the back end gets wrong, or cannot split into the
 // few vector types that PTX has.
 
-#include "passes/nvvm/GpuTarget.h"
+#include "passes/support/PassOptions.h"
 #include "passes/workarounds/Operations.h"
 
 #include "llvm/Analysis/VectorUtils.h"
@@ -69,9 +69,11 @@ static std::optional<Repair> repairForMaskedLoad(const IntrinsicInst &Load) {
       Bits % 8 != 0 || Load.getParamAlign(0).valueOrOne() < Lanes * Bits / 8)
     return std::nullopt;
   if (Lanes == 1 || Bits > 64 || !isPowerOf2_64(Lanes * Bits))
-    return Repair{loadByLanes, "split the masked load into its lanes"};
+    return Repair{"masked-loads", loadByLanes,
+                  "split the masked load into its lanes"};
   if (!isa<UndefValue>(Load.getArgOperand(2)))
-    return Repair{selectPassThrough, "selected the pass-through separately"};
+    return Repair{"masked-loads", selectPassThrough,
+                  "selected the pass-through separately"};
   return std::nullopt;
 }
 
@@ -147,12 +149,13 @@ static Value *deinterleave(IRBuilderBase &Builder, Instruction &Call) {
 }
 
 std::optional<Repair> repairForVectors(const IntrinsicInst &Call,
-                                       const GpuTarget &Target) {
+                                       const PassOptions &Options) {
   if (none_of(Call.args(), lanesOf) || any_of(Call.args(), [](const Value *V) {
         return V->getType()->isScalableTy();
       }))
     return std::nullopt;
-  constexpr Repair ByLanes = {callByLanes, "split the call into its lanes"};
+  constexpr Repair ByLanes = {"vector-intrinsics", callByLanes,
+                              "split the call into its lanes"};
   const char *Expanded = "expanded a vector operation that the GPU lacks";
   Intrinsic::ID ID = Call.getIntrinsicID();
   switch (ID) {
@@ -161,7 +164,8 @@ std::optional<Repair> repairForVectors(const IntrinsicInst &Call,
   case Intrinsic::bswap:
   case Intrinsic::canonicalize:
     // From sm_100 on, a pair of words is a type with few instructions.
-    if (Call.getType()->getScalarSizeInBits() == 32 && Target.sm() >= 100)
+    if (Call.getType()->getScalarSizeInBits() == 32 &&
+        Options.Target.sm() >= 100)
       return ByLanes;
     break;
   case Intrinsic::clmul:
@@ -171,19 +175,19 @@ std::optional<Repair> repairForVectors(const IntrinsicInst &Call,
   case Intrinsic::umul_fix_sat:
     return ByLanes;
   case Intrinsic::experimental_vector_compress:
-    return Repair{compress, Expanded};
+    return Repair{"vector-intrinsics", compress, Expanded};
   case Intrinsic::experimental_vector_extract_last_active:
-    return Repair{extractLastActive, Expanded};
+    return Repair{"vector-intrinsics", extractLastActive, Expanded};
   case Intrinsic::experimental_vector_match:
-    return Repair{matchAny, Expanded};
+    return Repair{"vector-intrinsics", matchAny, Expanded};
   case Intrinsic::vector_partial_reduce_add:
   case Intrinsic::vector_partial_reduce_fadd:
-    return Repair{addSlices, Expanded};
+    return Repair{"vector-intrinsics", addSlices, Expanded};
   default:
     if (getInterleaveIntrinsicFactor(ID) > 2)
-      return Repair{interleave, Expanded};
+      return Repair{"vector-intrinsics", interleave, Expanded};
     if (getDeinterleaveIntrinsicFactor(ID) > 2)
-      return Repair{deinterleave, Expanded};
+      return Repair{"vector-intrinsics", deinterleave, Expanded};
   }
   return std::nullopt;
 }

@@ -36,7 +36,8 @@ nvptx_layers_below(nvptx-driver layers)
 install(TARGETS ${layers}
   EXPORT Library DESTINATION ${private_dir} INCLUDES DESTINATION ${header_dir})
 foreach(header tool/driver/Compile.h tool/driver/Config.h tool/diff/DiffConfig.h
-               passes/support/PassOptions.h passes/nvvm/GpuTarget.h)
+               passes/support/OptLevel.h passes/support/PassOptions.h
+               passes/nvvm/GpuTarget.h)
   cmake_path(GET header PARENT_PATH folder)
   install(FILES ${header} DESTINATION ${header_dir}/${folder})
 endforeach()

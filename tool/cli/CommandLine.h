@@ -14,6 +14,7 @@ enum class Action {
   FullHelp,
   Version,
   ListPasses,
+  ListWorkarounds,
   ManPage,
   BashCompletion
 };

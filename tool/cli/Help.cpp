@@ -1,5 +1,6 @@
 #include "tool/cli/Help.h"
 #include "passes/Registry.h"
+#include "passes/workarounds/Workarounds.h"
 #include "tool/cli/Options.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -60,9 +61,9 @@ static void printAllOptions(raw_ostream &Out) {
 }
 
 static std::string synopsis(const RegisteredPass &Pass) {
-  if (Pass.Parameter.empty())
+  if (Pass.Parameters.empty())
     return Pass.Name.str();
-  return (Pass.Name + "[<" + Pass.Parameter + ">]").str();
+  return (Pass.Name + "[<" + Pass.Parameters + ">]").str();
 }
 
 static std::string roff(StringRef Text) {
@@ -140,8 +141,13 @@ std::string helpText(Action What) {
   case Action::ListPasses:
     for (const RegisteredPass &Pass : registeredPasses())
       printRow(Out, synopsis(Pass), Pass.Description);
-    printRow(Out, "optimize<O1|O2|O3|Os|Oz>",
-             "LLVM's optimiser, as the default pipeline runs it");
+    break;
+  case Action::ListWorkarounds:
+    for (const Workaround &Bug : workarounds())
+      printRow(Out, Bug.Id.str(),
+               (Bug.Culprit + ": " + Bug.Fault +
+                (Bug.Report.empty() ? "" : " ") + Bug.Report)
+                   .str());
     break;
   case Action::ManPage:
     printManPage(Out);

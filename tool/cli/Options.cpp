@@ -1,4 +1,5 @@
 #include "tool/cli/Options.h"
+#include "passes/workarounds/Workarounds.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -113,6 +114,26 @@ static bool addLaunchBounds(PartialRequest &R, StringRef Value) {
   return true;
 }
 
+static bool useFastMath(PartialRequest &R, StringRef On) {
+  if (On == "true")
+    R.Settings.Passes.Math = {.FlushToZero = true,
+                              .PreciseDivision = false,
+                              .PreciseSqrt = false,
+                              .FuseMultiplyAdd = true,
+                              .ApproximateFunctions = true};
+  return true;
+}
+
+static bool setAtomics(PartialRequest &R, StringRef Meaning) {
+  R.Settings.Passes.AssumeCudaAtomics = Meaning == "cuda";
+  return Meaning == "cuda" || Meaning == "exact";
+}
+
+static bool disableWorkaround(PartialRequest &R, StringRef Id) {
+  R.Settings.Passes.DisabledWorkarounds.push_back(Id.str());
+  return findWorkaround(Id);
+}
+
 static std::vector<Option> outputOptions() {
   return {
       text("o", "FILE", SETTING(Output),
@@ -145,7 +166,7 @@ static std::vector<Option> pipelineOptions() {
       text("passes", "PIPELINE", SETTING(Pipeline),
            "Run exactly these passes, ours and LLVM's; -O then sets only the "
            "code generator's level"),
-      flag("g", SETTING(Passes.KeepFullDebugInfo),
+      flag("g", SETTING(KeepFullDebugInfo),
            "Keep variables and types, not only lines, when optimising"),
       flag("per-lane-loads", SETTING(Passes.PerLaneGenericLoads),
            "Read parameters and constants through L1 where the index may "
@@ -176,6 +197,13 @@ static std::vector<Option> targetOptions() {
       flag("fmad", SETTING(Passes.Math.FuseMultiplyAdd),
            "Fuse multiplies and adds always, or with =false never; otherwise "
            "the IR decides"),
+      {"use_fast_math", Option::Flag, "",
+       "Trade precision for speed, as nvcc's option of this name does",
+       useFastMath},
+      {"atomics", Option::Required, "exact|cuda",
+       "With cuda, atomic updates are relaxed and device-wide, as atomicAdd "
+       "is, whatever the IR says",
+       setAtomics},
   };
 }
 
@@ -227,6 +255,8 @@ static std::vector<Option> inspectionOptions() {
            "Save the module after each step"),
       text("diff-html", "FILE", SETTING(Diff.HtmlFile),
            "Write the steps as one offline page"),
+      repeated("diff-sources", "DIR", SETTING(Diff.SourceFolders),
+               "A folder from which the page may show source files"),
       text("report", "FILE", SETTING(Report),
            "Describe each kernel: a table, or JSON in FILE", Option::Optional),
       pattern("pass-remarks", SETTING(Remarks.Passed),
@@ -255,6 +285,8 @@ static std::vector<Option> inspectionOptions() {
            "Verify the module after each pass"),
       flag("abort-on-crash", SETTING(AbortOnCrash),
            "Let the signal of a crash through, for fuzzers and debuggers"),
+      {"disable-workaround", Option::Required, "ID",
+       "Let one of the bugs in --list-workarounds happen", disableWorkaround},
       repeated("mllvm", "OPTION", SETTING(LlvmArguments),
                "Set one of LLVM's own options"),
   };
@@ -268,6 +300,8 @@ static std::vector<Option> aboutOptions() {
       choice("help-all", What, Action::FullHelp, "Show all options"),
       choice("version", What, Action::Version, "Show the version"),
       choice("list-passes", What, Action::ListPasses, "List our passes"),
+      choice("list-workarounds", What, Action::ListWorkarounds,
+             "List the bugs of LLVM and ptxas that the tool avoids"),
       choice("print-man-page", What, Action::ManPage, "Write the man page"),
       choice("print-bash-completion", What, Action::BashCompletion,
              "Write the bash completion script"),

@@ -11,6 +11,8 @@ struct DiffConfig {
   bool Unified = false;
   std::string Directory;
   std::string HtmlFile;
+  /// The only folders from which the page may show source text.
+  std::vector<std::string> SourceFolders;
   /// Pass names, "default" or "all". Empty means "default".
   std::vector<std::string> Passes;
   /// Symbols, demangled names or globs. Empty means the whole module.

@@ -208,7 +208,8 @@ bool Watcher::watchesInside() const { return Self->Passes.reachesInside(); }
 
 bool Watcher::watches(StringRef PassName) const {
   const PassRun *Running = Self->runningStep();
-  return Running && Running->Pass == PassName;
+  // The member of a group is named `group/member`.
+  return Running && is_contained(split(PassName, '/'), Running->Pass);
 }
 
 void Watcher::remark(const DiagnosticInfoOptimizationBase &Info) {

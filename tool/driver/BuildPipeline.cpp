@@ -1,8 +1,6 @@
 #include "tool/driver/BuildPipeline.h"
 #include "passes/Pipeline.h"
-#include "passes/Registry.h"
 #include "tool/diff/GroupOptimizers.h"
-#include "tool/driver/Optimize.h"
 
 #include "llvm/Passes/PassBuilder.h"
 
@@ -10,14 +8,11 @@ using namespace llvm;
 
 namespace nvptxopt {
 
-static ModulePassManager defaultPipeline(const Job &Work) {
-  const PassOptions &Options = Work.Settings.Passes;
-  ModulePassManager Passes;
-  addEarlyPasses(Passes, Options);
-  if (Options.Optimize)
-    Passes.addPass(OptimizePass(Work, Work.Settings.Level));
-  addLatePasses(Passes, Options);
-  return Passes;
+std::string pipelineText(const Config &Settings) {
+  return Settings.Pipeline
+             ? *Settings.Pipeline
+             : defaultPipeline(Settings.Level, Settings.KeepFullDebugInfo,
+                               Settings.Passes);
 }
 
 /// Splits at the commas between passes, and not at those inside one.
@@ -36,22 +31,10 @@ static SmallVector<StringRef> topLevelElements(StringRef Text) {
 
 Expected<ModulePassManager> buildPipeline(const Job &Work,
                                           PassBuilder &Builder) {
-  if (!Work.Settings.Pipeline)
-    return defaultPipeline(Work);
   ModulePassManager Passes;
-  std::string Text = *Work.Settings.Pipeline;
+  std::string Text = pipelineText(Work.Settings);
   if (Text.empty())
     return Passes;
-
-  Builder.registerPipelineParsingCallback(
-      [&Work](StringRef Name, ModulePassManager &Into,
-              ArrayRef<PassBuilder::PipelineElement> Nested) {
-        std::optional<OptimizePass> Pass = OptimizePass::parse(Work, Name);
-        if (!Pass || !Nested.empty())
-          return false;
-        Into.addPass(OptimizePass(*Pass));
-        return true;
-      });
   if (Work.Settings.Diff.enabled())
     Text = groupOptimizers(Builder, Text);
   Error Problem = Builder.parsePassPipeline(Passes, Text);

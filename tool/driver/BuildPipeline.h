@@ -12,7 +12,9 @@ class PassBuilder;
 
 namespace nvptxopt {
 
-/// The passes of -passes=, or else the default pipeline.
+/// The text of -passes=, or else that of the default pipeline.
+std::string pipelineText(const Config &Settings);
+
 llvm::Expected<llvm::ModulePassManager>
 buildPipeline(const Job &Work, llvm::PassBuilder &Builder);
 

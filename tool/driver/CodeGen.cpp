@@ -1,4 +1,5 @@
 #include "tool/driver/CodeGen.h"
+#include "passes/workarounds/Hooks.h"
 #include "passes/workarounds/codegen/BackEndGate.h"
 #include "passes/workarounds/codegen/HalfDenormals.h"
 #include "passes/workarounds/codegen/LateRepairs.h"
@@ -10,7 +11,6 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/IR/AutoUpgrade.h"
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -27,14 +27,19 @@ static std::string runBackEnd(const Job &Work, Module &M, unsigned Version) {
   SmallString<0> Ptx;
   raw_svector_ostream Out(Ptx);
   {
-    auto Passes = Settings.Pipeline ? std::make_unique<legacy::PassManager>()
-                                    : std::make_unique<RepairingPassManager>();
-    Passes->add(new TargetLibraryInfoWrapperPass(M.getTargetTriple()));
-    Passes->add(new RuntimeLibraryInfoWrapper(M.getTargetTriple()));
-    Machine->addPassesToEmitFile(*Passes, Out, nullptr,
+    HookedPassManager Passes;
+    std::optional<BackEndGate> Gate;
+    if (!Settings.imitatesLlc()) {
+      addLateRepairs(Passes, Settings.Passes);
+      if (Settings.Level != OptLevel::O0)
+        Gate.emplace(M, Passes);
+    }
+    Passes.add(new TargetLibraryInfoWrapperPass(M.getTargetTriple()));
+    Passes.add(new RuntimeLibraryInfoWrapper(M.getTargetTriple()));
+    Machine->addPassesToEmitFile(Passes, Out, nullptr,
                                  CodeGenFileType::AssemblyFile,
                                  /*DisableVerify=*/!Settings.VerifyEach);
-    Passes->run(M);
+    Passes.runChecked(M);
   }
   return std::string(Ptx);
 }
@@ -42,14 +47,14 @@ static std::string runBackEnd(const Job &Work, Module &M, unsigned Version) {
 std::string generatePtx(const Job &Work, Module &M, unsigned Version) {
   // The printer crashes on old annotations, which llc's reader would upgrade.
   UpgradeNVVMAnnotations(M);
-  if (Work.Settings.Pipeline)
+  if (Work.Settings.imitatesLlc())
     return runBackEnd(Work, M, Version);
   prepareForPrinting(M);
   HalfDenormals Halves(M);
-  std::string Ptx = generateInPieces(Work, M, [&](Module &Piece) {
-    BackEndGate Gate(Piece);
-    return runBackEnd(Work, Piece, Version);
-  });
+  std::string Ptx =
+      generateInPieces(Work.splitOptions(), M, [&](Module &Piece) {
+        return runBackEnd(Work, Piece, Version);
+      });
   repairPtx(Ptx);
   Halves.restoreIn(Ptx);
   return Ptx;

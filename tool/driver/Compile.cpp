@@ -2,10 +2,12 @@
 #include "passes/Pipeline.h"
 #include "passes/link/input/Load.h"
 #include "passes/verify/PtxVersion.h"
+#include "passes/workarounds/Hooks.h"
 #include "tool/driver/BuildPipeline.h"
 #include "tool/driver/CodeGen.h"
 #include "tool/driver/Diagnostics.h"
 #include "tool/driver/Observers.h"
+#include "tool/driver/Optimize.h"
 #include "tool/driver/PassRunner.h"
 #include "tool/driver/Ptxas.h"
 #include "tool/driver/Target.h"
@@ -13,6 +15,7 @@
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -52,9 +55,9 @@ private:
 
 } // namespace
 
-/// Names of local values cost time, and PTX from the default pipeline has none.
+/// Names of local values cost time, and only llc's PTX has them.
 static bool showsValueNames(const Config &Settings) {
-  return Settings.Emit < OutputKind::Ptx || Settings.Pipeline ||
+  return Settings.Emit < OutputKind::Ptx || Settings.imitatesLlc() ||
          Settings.Diff.enabled() || Settings.Report ||
          Settings.Passes.Annotations.KernelArgInfo ||
          !Settings.LlvmArguments.empty() || !Settings.Remarks.Passed.empty() ||
@@ -77,9 +80,9 @@ static Error setLlvmOptions(ArrayRef<std::string> Arguments) {
 Compiler::Compiler(const Config &Given, raw_ostream &Log,
                    const std::function<void(Stage)> &OnStage)
     : Work{Given}, Log(Log), OnStage(OnStage) {
-  bool IsDefault = !Settings.Pipeline;
-  Settings.Passes.Optimize = IsDefault && Settings.Level > OptLevel::O0;
-  Settings.Passes.Unoptimized = IsDefault && Settings.Level == OptLevel::O0;
+  Settings.Passes.OptimizeInPieces = [this](Module &Whole, StringRef Level) {
+    optimizeInParallel(Work, Whole, Level);
+  };
   Settings.Passes.WritesPtx = Settings.Emit >= OutputKind::Ptx;
   Settings.Passes.Link.RequireDefinitions =
       Settings.Passes.WritesPtx && !Settings.Relocatable;
@@ -118,11 +121,11 @@ bool Compiler::load(ArrayRef<MemoryBufferRef> Inputs) {
   OnStage(Stage::Reading);
   TimeTraceScope Trace("Load");
   LoadOptions Options{Settings.Triple};
-  if (!Settings.Pipeline)
+  if (pipelineText(Settings).starts_with(InputPasses))
     Options.BeforeLinking = [this](Module &Input) {
       PassRunner Runner(Work, Input);
       ModulePassManager Passes;
-      addInputPasses(Passes, Settings.Passes);
+      cantFail(Runner.builder().parsePassPipeline(Passes, InputPasses));
       Watching->attach(Runner.callbacks());
       Runner.run(Passes);
     };
@@ -151,8 +154,6 @@ bool Compiler::runPasses() {
     return false;
   }
 
-  if (!Settings.Pipeline)
-    recordTarget(Settings.Passes.Target, *M);
   Watching->sawInput(*M);
   Watching->attach(Runner.callbacks());
   Runner.run(Passes);
@@ -211,6 +212,8 @@ Compilation Compiler::run(ArrayRef<MemoryBufferRef> Inputs) {
 Compilation compile(const Config &Settings, ArrayRef<MemoryBufferRef> Inputs,
                     raw_ostream &Log,
                     const std::function<void(Stage)> &OnStage) {
+  // Each piece of a split module would be verified again when it is read.
+  ScopedLlvmFlag Unverified(LlvmFlag::KeepDebugInfoAsRead, true);
   auto Instance = std::make_unique<Compiler>(Settings, Log, OnStage);
   Compilation Result = Instance->run(Inputs);
   if (Settings.SkipTeardown)

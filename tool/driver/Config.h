@@ -1,14 +1,13 @@
 #ifndef NVPTX_OPT_TOOL_DRIVER_CONFIG_H
 #define NVPTX_OPT_TOOL_DRIVER_CONFIG_H
 
+#include "passes/support/OptLevel.h"
 #include "passes/support/PassOptions.h"
 #include "tool/diff/DiffConfig.h"
 
 namespace nvptxopt {
 
 enum class OutputKind { None, Bitcode, Text, Ptx, Cubin };
-
-enum class OptLevel { Default, O0, O1, O2, O3, Os, Oz };
 
 /// Regular expressions over pass names, and a YAML file, as in opt.
 struct RemarkConfig {
@@ -27,6 +26,8 @@ struct Config {
   OptLevel Level = OptLevel::Default;
   /// -passes=; without it, the default pipeline runs.
   std::optional<std::string> Pipeline;
+  /// -g: keep variables and types when optimising.
+  bool KeepFullDebugInfo = false;
   /// The driver fills in the target, and what follows from the fields here.
   PassOptions Passes;
   bool Relocatable = false;
@@ -53,6 +54,9 @@ struct Config {
   bool AbortOnCrash = false;
   /// Leave the module to the end of the process, which frees it faster.
   bool SkipTeardown = false;
+
+  /// An empty -passes= gives llc's output byte for byte, with its faults.
+  bool imitatesLlc() const { return Pipeline && Pipeline->empty(); }
 };
 
 } // namespace nvptxopt

@@ -1,37 +1,11 @@
 #include "tool/driver/Diagnostics.h"
-#include "passes/support/Diagnostic.h"
 
-#include "llvm/Demangle/Demangle.h"
-#include "llvm/IR/DiagnosticPrinter.h"
-#include "llvm/IR/Function.h"
+#include "llvm/IR/LLVMContext.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
 namespace nvptxopt {
-
-static Message messageAt(const DiagnosticInfoWithLocationBase &Info,
-                         const Twine &Text) {
-  return {
-      Info.getSeverity(),
-      Info.isLocationAvailable() ? Info.getLocationStr() : "",
-      ("in '" + demangle(Info.getFunction().getName()) + "': " + Text).str()};
-}
-
-Message messageFor(const DiagnosticInfo &Info) {
-  if (const auto *Ours = dyn_cast<SourceDiagnostic>(&Info))
-    return {Info.getSeverity(), Ours->location(), Ours->text()};
-  if (const auto *Remark = dyn_cast<DiagnosticInfoOptimizationBase>(&Info))
-    return messageAt(*Remark,
-                     Remark->getMsg() + " [" + Remark->getPassName() + "]");
-  if (const auto *Unsupported = dyn_cast<DiagnosticInfoUnsupported>(&Info))
-    return messageAt(*Unsupported, Unsupported->getMessage());
-  std::string Text;
-  raw_string_ostream Out(Text);
-  DiagnosticPrinterRawOStream Printer(Out);
-  Info.print(Printer);
-  return {Info.getSeverity(), "", Text};
-}
 
 void printMessage(raw_ostream &Log, const Message &Said) {
   Log << (Said.Location.empty() ? "nvptx-opt" : Said.Location) << ": ";

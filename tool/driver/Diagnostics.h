@@ -1,6 +1,7 @@
 #ifndef NVPTX_OPT_TOOL_DRIVER_DIAGNOSTICS_H
 #define NVPTX_OPT_TOOL_DRIVER_DIAGNOSTICS_H
 
+#include "passes/support/Diagnostic.h"
 #include "tool/driver/Config.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -9,15 +10,6 @@
 #include "llvm/Support/Regex.h"
 
 namespace nvptxopt {
-
-struct Message {
-  llvm::DiagnosticSeverity Severity;
-  /// "file:line:column", or empty.
-  std::string Location;
-  std::string Text;
-};
-
-Message messageFor(const llvm::DiagnosticInfo &Info);
 
 /// Prints in the style of a compiler.
 void printMessage(llvm::raw_ostream &Log, const Message &Said);

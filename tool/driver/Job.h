@@ -2,6 +2,7 @@
 #define NVPTX_OPT_TOOL_DRIVER_JOB_H
 
 #include "tool/driver/Config.h"
+#include "tool/parallel/SplitOptions.h"
 
 #include <memory>
 
@@ -25,6 +26,12 @@ struct Job {
   std::shared_ptr<llvm::TargetMachine> Machine;
   /// Set if something watches the passes inside the optimiser.
   std::function<void(llvm::PassInstrumentationCallbacks &)> WatchInside;
+
+  SplitOptions splitOptions() const {
+    return {Settings.Jobs, Settings.SplitCost,
+            WatchInside || Settings.TimePasses ||
+                !Settings.LlvmArguments.empty()};
+  }
 };
 
 } // namespace nvptxopt

@@ -2,7 +2,6 @@
 #include "passes/Registry.h"
 #include "tool/driver/Depfile.h"
 #include "tool/driver/Diagnostics.h"
-#include "tool/driver/Optimize.h"
 #include "tool/parallel/Workers.h"
 
 #include "llvm/IR/Function.h"
@@ -31,9 +30,11 @@ Observers::~Observers() {
 }
 
 void Observers::startDiffs() {
-  SmallVector<StringRef, 0> Steps = {OptimizePass::name()};
+  SmallVector<StringRef, 0> Steps = {"optimize"};
   for (const RegisteredPass &Pass : registeredPasses())
-    Steps.push_back(Pass.Name);
+    if (Pass.Form == RegisteredPass::Plain ||
+        Pass.Form == RegisteredPass::Group)
+      Steps.push_back(Pass.Name);
   Diffs.emplace(Work.Settings.Diff, Log, Steps,
                 Work.Settings.Pipeline ? StringRef(*Work.Settings.Pipeline)
                                        : "");

@@ -71,6 +71,8 @@ PassInstrumentationCallbacks &PassRunner::callbacks() {
   return Owned->Callbacks;
 }
 
+ModuleAnalysisManager &PassRunner::analyses() { return Owned->Modules; }
+
 void PassRunner::run(ModulePassManager &Passes) {
   Passes.run(Owned->M, Owned->Modules);
 }

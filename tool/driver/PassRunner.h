@@ -21,6 +21,7 @@ public:
 
   llvm::PassBuilder &builder();
   llvm::PassInstrumentationCallbacks &callbacks();
+  llvm::ModuleAnalysisManager &analyses();
   void run(llvm::ModulePassManager &Passes);
   /// In the syntax of -passes.
   std::string spell(llvm::ModulePassManager &Passes);

@@ -1,12 +1,12 @@
 #include "tool/driver/Target.h"
 #include "passes/link/input/Target.h"
+#include "passes/workarounds/Hooks.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -99,20 +99,6 @@ Expected<GpuTarget> chooseTarget(const Config &Settings, const Module &M) {
   return Target;
 }
 
-void recordTarget(const GpuTarget &Target, Module &M) {
-  std::string Features =
-      "+ptx" + utostr(Target.minimumPtx()) + ",+" + Target.Cpu;
-  for (Function &F : M) {
-    if (F.isDeclaration() && !F.hasFnAttribute("target-cpu"))
-      continue;
-    if (F.getFnAttribute("target-cpu").getValueAsString() == Target.Cpu &&
-        !Target.PtxIsFixed)
-      continue;
-    F.addFnAttr("target-cpu", Target.Cpu);
-    F.addFnAttr("target-features", Features);
-  }
-}
-
 static CodeGenOptLevel codeGenLevel(OptLevel Level) {
   switch (Level) {
   case OptLevel::O0:
@@ -134,23 +120,16 @@ std::shared_ptr<TargetMachine> machineFor(const Job &Work, const Module &M,
   const Triple &TheTriple = M.getTargetTriple();
   TargetOptions Options = codegen::InitTargetOptionsFromCodeGenFlags(TheTriple);
   // llc's comments repeat names from the IR, which ptxas may not accept.
-  Options.MCOptions.AsmVerbose = Settings.Pipeline.has_value();
+  Options.MCOptions.AsmVerbose = Settings.imitatesLlc();
   if (std::optional<bool> Fuse = Settings.Passes.Math.FuseMultiplyAdd)
     Options.AllowFPOpFusion = *Fuse ? FPOpFusion::Fast : FPOpFusion::Strict;
 
-  // The back end takes its pointer widths from a global option, when it starts.
-  static std::mutex OptionLock;
-  std::lock_guard Locked(OptionLock);
-  auto &ShortPointers = *static_cast<cl::opt<bool> *>(
-      cl::getRegisteredOptions().lookup("nvptx-short-ptr"));
-  bool Usual = ShortPointers;
-  ShortPointers = hasShortPointers(M.getDataLayout());
-  std::shared_ptr<TargetMachine> Machine(
+  ScopedLlvmFlag Widths(LlvmFlag::ShortPointers,
+                        hasShortPointers(M.getDataLayout()));
+  return std::shared_ptr<TargetMachine>(
       backEndFor(TheTriple).createTargetMachine(
           TheTriple, Settings.Passes.Target.Cpu, "+ptx" + utostr(Ptx), Options,
           std::nullopt, std::nullopt, codeGenLevel(Settings.Level)));
-  ShortPointers = Usual;
-  return Machine;
 }
 
 } // namespace nvptxopt

@@ -21,9 +21,6 @@ llvm::Error checkTargetFlags(const Config &Settings);
 llvm::Expected<GpuTarget> chooseTarget(const Config &Settings,
                                        const llvm::Module &M);
 
-/// Writes the target into function attributes, for whoever reads the IR next.
-void recordTarget(const GpuTarget &Target, llvm::Module &M);
-
 /// The machine that llc would make for the module's triple and data layout.
 /// The program's own is shared between the stages, since making one takes a
 /// tenth of a small run. Each piece gets a new one: a machine serves one

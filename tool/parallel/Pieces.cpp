@@ -1,5 +1,5 @@
 #include "tool/parallel/Pieces.h"
-#include "tool/driver/Diagnostics.h"
+#include "passes/support/Diagnostic.h"
 #include "tool/parallel/Workers.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -93,38 +93,32 @@ static void cutDown(Module &M, const Piece &Kept) {
   }
 }
 
-/// Whatever prints or times passes shares its state between all of them.
-static bool mustTakeTurns(const Job &Work, const LLVMContext &Main) {
-  return Work.WatchInside || Work.Settings.TimePasses ||
-         !Work.Settings.LlvmArguments.empty() || Main.getLLVMRemarkStreamer() ||
-         Main.getDiagHandlerPtr()->isAnyRemarkEnabled();
-}
-
-void forEachPiece(const Job &Work, Module &M, ArrayRef<Piece> Pieces,
+void forEachPiece(const SplitOptions &Options, Module &M,
+                  ArrayRef<Piece> Pieces,
                   function_ref<void(size_t, Module &)> Task) {
   LLVMContext &Main = M.getContext();
-  bool TakeTurns = mustTakeTurns(Work, Main);
+  bool TakeTurns = Options.TakeTurns || Main.getLLVMRemarkStreamer() ||
+                   Main.getDiagHandlerPtr()->isAnyRemarkEnabled();
   bool DiscardNames = Main.shouldDiscardValueNames();
   SmallVector<char, 0> Whole = toBitcode(M);
   std::vector<std::vector<Message>> Held(Pieces.size());
 
-  runTasks(Pieces.size(), TakeTurns ? 1 : Work.Settings.Jobs,
-           [&](size_t Index) {
-             if (Index == 0) {
-               cutDown(M, Pieces[0]);
-               return Task(0, M);
-             }
-             LLVMContext Context;
-             Context.setDiscardValueNames(DiscardNames);
-             Context.setDiagnosticHandler(std::make_unique<PieceDiagnostics>(
-                 TakeTurns ? &Main : nullptr, Held[Index]));
-             std::unique_ptr<Module> Copy = lazilyFromBitcode(Whole, Context);
-             cutDown(*Copy, Pieces[Index]);
-             Task(Index, *Copy);
-           });
+  runTasks(Pieces.size(), TakeTurns ? 1 : Options.Jobs, [&](size_t Index) {
+    if (Index == 0) {
+      cutDown(M, Pieces[0]);
+      return Task(0, M);
+    }
+    LLVMContext Context;
+    Context.setDiscardValueNames(DiscardNames);
+    Context.setDiagnosticHandler(std::make_unique<PieceDiagnostics>(
+        TakeTurns ? &Main : nullptr, Held[Index]));
+    std::unique_ptr<Module> Copy = lazilyFromBitcode(Whole, Context);
+    cutDown(*Copy, Pieces[Index]);
+    Task(Index, *Copy);
+  });
   for (const std::vector<Message> &Messages : Held)
     for (const Message &Said : Messages)
-      Work.Diagnostics->report(Said);
+      Main.diagnose(SourceDiagnostic(Said));
 }
 
 } // namespace nvptxopt

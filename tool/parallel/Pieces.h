@@ -1,8 +1,8 @@
 #ifndef NVPTX_OPT_TOOL_PARALLEL_PIECES_H
 #define NVPTX_OPT_TOOL_PARALLEL_PIECES_H
 
-#include "tool/driver/Job.h"
 #include "tool/parallel/Partition.h"
+#include "tool/parallel/SplitOptions.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
@@ -15,7 +15,7 @@ namespace nvptxopt {
 /// Calls `Task` on each piece of the module, in parallel, and reports their
 /// diagnostics in order. The first piece is `M` itself, cut down; the others
 /// have an LLVMContext each.
-void forEachPiece(const Job &Work, llvm::Module &M,
+void forEachPiece(const SplitOptions &Options, llvm::Module &M,
                   llvm::ArrayRef<Piece> Pieces,
                   llvm::function_ref<void(size_t, llvm::Module &)> Task);
 

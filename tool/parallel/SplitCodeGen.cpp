@@ -24,23 +24,24 @@ static Placement placeForCodeGen(const GlobalValue &Symbol) {
           /*IsRoot=*/!Symbol.hasAppendingLinkage()};
 }
 
-static std::vector<Piece> splitForCodeGen(const Job &Work, Module &M) {
+static std::vector<Piece> splitForCodeGen(const SplitOptions &Options,
+                                          Module &M) {
   // The back end makes kernels and variables of its own for constructors.
   if (hasDwarfSections(M) || M.getNamedGlobal("llvm.global_ctors") ||
       M.getNamedGlobal("llvm.global_dtors"))
     return {};
-  unsigned Cost = Work.Settings.SplitCost;
+  unsigned Cost = Options.PieceCost;
   return partition(M, {placeForCodeGen, /*CountInlining=*/false,
                        Cost ? Cost : DefaultPieceCost});
 }
 
-std::string generateInPieces(const Job &Work, Module &M,
+std::string generateInPieces(const SplitOptions &Options, Module &M,
                              function_ref<std::string(Module &)> Generate) {
-  std::vector<Piece> Pieces = splitForCodeGen(Work, M);
+  std::vector<Piece> Pieces = splitForCodeGen(Options, M);
   if (Pieces.empty())
     return Generate(M);
   std::vector<std::string> Texts(Pieces.size());
-  forEachPiece(Work, M, Pieces, [&](size_t Index, Module &Part) {
+  forEachPiece(Options, M, Pieces, [&](size_t Index, Module &Part) {
     Texts[Index] = Generate(Part);
   });
   return mergePtx(Texts);

@@ -40,7 +40,8 @@ static Sharing sharingOf(const GlobalValue &Symbol) {
              : Sharing::Declared;
 }
 
-static std::vector<Piece> splitForOptimizer(const Job &Work, Module &M) {
+static std::vector<Piece> splitForOptimizer(const SplitOptions &Options,
+                                            Module &M) {
   // OpenMP's optimiser reasons about the whole program.
   if (hasDwarfSections(M) || M.getModuleFlag("openmp"))
     return {};
@@ -56,7 +57,7 @@ static std::vector<Piece> splitForOptimizer(const Job &Work, Module &M) {
     return {sharingOf(Symbol), !Symbol.isDiscardableIfUnused(),
             Symbol.hasAppendingLinkage()};
   };
-  unsigned Cost = Work.Settings.SplitCost;
+  unsigned Cost = Options.PieceCost;
   return partition(
       M, {Place, /*CountInlining=*/true, Cost ? Cost : DefaultPieceCost});
 }
@@ -77,9 +78,9 @@ static void restoreOrder(Module &M, ArrayRef<std::string> Names) {
       M.getFunctionList().splice(M.end(), M.getFunctionList(), F);
 }
 
-void optimizeInPieces(const Job &Work, Module &M,
+void optimizeInPieces(const SplitOptions &Options, Module &M,
                       function_ref<void(Module &)> Optimize) {
-  std::vector<Piece> Pieces = splitForOptimizer(Work, M);
+  std::vector<Piece> Pieces = splitForOptimizer(Options, M);
   if (Pieces.empty())
     return Optimize(M);
 
@@ -87,7 +88,7 @@ void optimizeInPieces(const Job &Work, Module &M,
   for (const Function &F : M)
     Order.push_back(F.getName().str());
   std::vector<SmallVector<char, 0>> Results(Pieces.size());
-  forEachPiece(Work, M, Pieces, [&](size_t Index, Module &Part) {
+  forEachPiece(Options, M, Pieces, [&](size_t Index, Module &Part) {
     markBorrowed(Part, Pieces[Index]);
     Optimize(Part);
     if (Index != 0)

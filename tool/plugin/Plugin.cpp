@@ -15,17 +15,6 @@ namespace {
 /// Runs our passes for the target that the module names, and not at all on the
 /// host side of a CUDA compilation.
 struct ForModuleTarget {
-  using Filler = std::function<bool(ModulePassManager &, const PassOptions &)>;
-
-  /// Adds nothing, and returns false, if `Fill` refuses.
-  static bool addTo(ModulePassManager &Outer, const Filler &Fill) {
-    ForModuleTarget Wrapper;
-    if (!Fill(Wrapper.Passes, *Wrapper.Options))
-      return false;
-    Outer.addPass(std::move(Wrapper));
-    return true;
-  }
-
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
     if (!M.getTargetTriple().isNVPTX())
       return PreservedAnalyses::all();
@@ -42,30 +31,31 @@ struct ForModuleTarget {
   static StringRef name() { return "nvptx-opt"; }
   static bool isRequired() { return true; }
 
-  std::unique_ptr<PassOptions> Options = std::make_unique<PassOptions>();
+  std::shared_ptr<PassOptions> Options;
   ModulePassManager Passes;
 };
 
 } // namespace
 
 static void registerPlugin(PassBuilder &Builder) {
-  registerPassNames(Builder);
+  auto Options = std::make_shared<PassOptions>();
+  // The first callback that knows a name gets it, so module passes are wrapped.
   Builder.registerPipelineParsingCallback(
-      [](StringRef Text, ModulePassManager &Outer,
-         ArrayRef<PassBuilder::PipelineElement> Nested) {
-        return Nested.empty() &&
-               ForModuleTarget::addTo(Outer, [&](auto &Passes, auto &Options) {
-                 return addPass(Passes, Text, Options);
-               });
-      });
-  Builder.registerOptimizerLastEPCallback([](ModulePassManager &Outer,
-                                             OptimizationLevel Level,
-                                             ThinOrFullLTOPhase) {
-    if (Level != OptimizationLevel::O0)
-      ForModuleTarget::addTo(Outer, [](auto &Passes, auto &Options) {
-        addMemoryPasses(Passes, Options);
+      [Options, &Builder](StringRef Text, ModulePassManager &Outer,
+                          ArrayRef<PassBuilder::PipelineElement> Nested) {
+        ForModuleTarget Wrapper{Options, ModulePassManager()};
+        if (!Nested.empty() ||
+            !addPass(Wrapper.Passes, Text, *Options, Builder))
+          return false;
+        Outer.addPass(std::move(Wrapper));
         return true;
       });
+  registerPasses(Builder, *Options);
+  Builder.registerOptimizerLastEPCallback([&Builder](ModulePassManager &Passes,
+                                                     OptimizationLevel Level,
+                                                     ThinOrFullLTOPhase) {
+    if (Level != OptimizationLevel::O0)
+      cantFail(Builder.parsePassPipeline(Passes, pluginPipeline()));
   });
 }
 

@@ -124,7 +124,7 @@ bool emitAnnotations(Module &M, PassContext &Context) {
 
   Changed |= placeManagedVariables(M, Known, Context);
   Changed |= pinManagedVariables(M);
-  if (Context.parameter() == "legacy")
+  if (Context.hasParameter("legacy"))
     writeLegacyForm(M);
   return Changed || Before != Snapshot(M);
 }

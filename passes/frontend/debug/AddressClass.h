@@ -24,7 +24,7 @@ llvm::DIExpression *withoutClass(llvm::DIExpression *Expression);
 /// None unless the function's unit describes variables.
 llvm::SmallVector<llvm::DbgVariableRecord *> variableRecords(llvm::Function &F);
 
-/// The steps of rewrite-debug-address-class; each returns whether it changed
+/// The steps of classify-debug-addresses; each returns whether it changed
 /// anything.
 bool describeGlobals(llvm::Module &M, PassContext &Context);
 bool classifyPointerTypes(llvm::Module &M, PassContext &Context);

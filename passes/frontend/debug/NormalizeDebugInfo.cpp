@@ -1,7 +1,7 @@
 // Any DWARF section in the PTX, even a bare line table, marks the target as
 // `debug`, and ptxas then stops optimising. Line directives say as much as a
-// line table without that cost, so this pass asks for those instead, and when
-// optimising without -g it reduces full debug info to them too. It also turns
+// line table without that cost, so this pass asks for those instead, and with
+// <lines-only> it reduces full debug info to them too. It also turns
 // off the name tables of several units, which ptxas cannot merge, and
 // records what only the types of byval parameters tell.
 
@@ -66,9 +66,8 @@ static void dropVariables(Module &M) {
 }
 
 static bool normalizeUnits(Module &M, PassContext &Context) {
-  const PassOptions &Options = Context.options();
   auto FullUnits = count_if(M.debug_compile_units(), describesVariables);
-  bool Reduce = FullUnits && Options.Optimize && !Options.KeepFullDebugInfo;
+  bool Reduce = FullUnits && Context.hasParameter("lines-only");
   auto BecomesDirectives = [&](const DICompileUnit *Unit) {
     return Unit->getEmissionKind() == DICompileUnit::LineTablesOnly ||
            (Reduce && describesVariables(Unit));

@@ -4,8 +4,8 @@
 // parameters. The body goes back into the stub; the function stays for other
 // callers.
 
-#include "passes/abi/Jobs.h"
 #include "passes/nvvm/Kernels.h"
+#include "passes/support/PassContext.h"
 #include "passes/utils/Signature.h"
 
 #include "llvm/Analysis/InlineCost.h"

@@ -5,32 +5,19 @@
 #include "passes/link/input/Repair.h"
 #include "passes/link/input/Target.h"
 #include "passes/link/input/TextScan.h"
+#include "passes/workarounds/Hooks.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/AutoUpgrade.h"
 #include "llvm/IR/Verifier.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/SourceMgr.h"
-
-#include <mutex>
 
 using namespace llvm;
 
 namespace nvptxopt {
 
 using ExpectedModule = Expected<std::unique_ptr<Module>>;
-
-/// The readers verify a module that has debug info, and abort if it is broken,
-/// before it could be repaired. Bitcode has no other way to turn that off.
-static void keepReadersFromVerifying() {
-  static std::once_flag Once;
-  std::call_once(Once, [] {
-    cl::Option *Flag =
-        cl::getRegisteredOptions().lookup("disable-auto-upgrade-debug-info");
-    static_cast<cl::opt<bool> *>(Flag)->setValue(true);
-  });
-}
 
 static Error syntaxError(const SMDiagnostic &Problem) {
   std::string Text = Problem.getFilename().str();
@@ -129,7 +116,8 @@ static Error repairAndVerify(Module &M, StringRef RequestedTriple) {
 
 Expected<Input> readInput(const Source &From, LLVMContext &Context,
                           StringRef RequestedTriple) {
-  keepReadersFromVerifying();
+  // The readers would abort on a broken module, before it could be repaired.
+  ScopedLlvmFlag Unverified(LlvmFlag::KeepDebugInfoAsRead, true);
   std::string Stated;
   auto ChooseLayout = [&](StringRef Triple, StringRef Layout) {
     auto Chosen = backEndLayout(Triple, Layout, RequestedTriple);

@@ -1,4 +1,5 @@
 #include "passes/workarounds/codegen/BackEndGate.h"
+#include "passes/workarounds/Hooks.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -10,8 +11,9 @@ namespace nvptxopt {
 /// Below this the passes are cheap, and may as well run.
 constexpr unsigned LongFunctionInstructions = 800;
 
-BackEndGate::BackEndGate(Module &M)
+BackEndGate::BackEndGate(Module &M, HookedPassManager &Passes)
     : M(M), Usual(M.getContext().getOptPassGate()) {
+  Passes.expectInOrder(backend::StrengthReduction, backend::NaryReassociate);
   M.getContext().setOptPassGate(*this);
 }
 
@@ -34,12 +36,12 @@ static bool isWorthReducing(const Function &F) {
 
 bool BackEndGate::shouldRunPass(StringRef Pass, StringRef Unit) const {
   // These are the first and last of the group; between them it is cleaned up.
-  if (Pass == "slsr") {
+  if (Pass == backend::StrengthReduction) {
     // The unit is spelled "function (name)".
     const Function *F = M.getFunction(Unit.split('(').second.drop_back());
     Skipping = F && !isWorthReducing(*F);
   }
-  if (Pass == "nary-reassociate" && std::exchange(Skipping, false))
+  if (Pass == backend::NaryReassociate && std::exchange(Skipping, false))
     return false;
   return !Skipping && (!Usual.isEnabled() || Usual.shouldRunPass(Pass, Unit));
 }

@@ -9,12 +9,14 @@ class Module;
 
 namespace nvptxopt {
 
+class HookedPassManager;
+
 /// While it lives, the back end skips its straight-line strength reduction on
 /// long functions that have no run-time stride to reduce. There it takes a
 /// third of the back end's time, and ptxas does the rest of its work as well.
 class BackEndGate : public llvm::OptPassGate {
 public:
-  explicit BackEndGate(llvm::Module &M);
+  BackEndGate(llvm::Module &M, HookedPassManager &Passes);
   BackEndGate(const BackEndGate &) = delete;
   ~BackEndGate() override;
 

@@ -1,14 +1,12 @@
 #include "passes/workarounds/codegen/LateRepairs.h"
-#include "passes/nvvm/GpuTarget.h"
+#include "passes/workarounds/Hooks.h"
 #include "passes/workarounds/Operations.h"
+#include "passes/workarounds/Workarounds.h"
 
 #include "llvm/BinaryFormat/Dwarf.h"
-#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Pass.h"
-#include "llvm/PassInfo.h"
-#include "llvm/Target/TargetMachine.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 
@@ -43,48 +41,33 @@ static bool splitIfThreeBytes(DbgVariableRecord &Declare) {
 
 /// Since legalize-operations ran, the back end has made bitcasts of reductions,
 /// merged loads and found masks to be constant.
-static bool repairOperation(Instruction &I, const GpuTarget &Target) {
-  std::optional<Repair> Found = repairFor(I, Target);
-  if (!Found)
+static bool repairOperation(Instruction &I, const PassOptions &Options) {
+  std::optional<Repair> Found = repairFor(I, Options);
+  if (!Found && isWorkaroundOn(Options, "bit-loads"))
     Found = repairForBitLoad(I);
   if (Found)
-    Found->applyTo(I, Target);
+    Found->applyTo(I, Options);
   return Found.has_value();
 }
 
-namespace {
-
-struct LateRepairs : FunctionPass {
-  static inline char ID = 0;
-  LateRepairs() : FunctionPass(ID) {}
-
-  StringRef getPassName() const override { return "Late repairs"; }
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.addRequired<TargetPassConfig>();
-    Usage.setPreservesAll();
+static bool repairLate(Function &F, const PassOptions &Options) {
+  bool FixesLoads = isWorkaroundOn(Options, "atomic-invariant-loads");
+  bool FixesFragments = isWorkaroundOn(Options, "three-byte-fragments");
+  bool Changed = false;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    Changed |= FixesLoads && keepCoherentIfAtomic(I);
+    if (FixesFragments && isa<AllocaInst>(I))
+      for (DbgVariableRecord *Declare : findDVRDeclares(&I))
+        Changed |= splitIfThreeBytes(*Declare);
+    Changed |= repairOperation(I, Options);
   }
-  bool runOnFunction(Function &F) override {
-    auto &Machine = getAnalysis<TargetPassConfig>().getTM<TargetMachine>();
-    GpuTarget Target = {.Cpu = Machine.getTargetCPU().str()};
-    bool Changed = false;
-    for (Instruction &I : make_early_inc_range(instructions(F))) {
-      Changed |= keepCoherentIfAtomic(I);
-      if (isa<AllocaInst>(I))
-        for (DbgVariableRecord *Declare : findDVRDeclares(&I))
-          Changed |= splitIfThreeBytes(*Declare);
-      Changed |= repairOperation(I, Target);
-    }
-    return Changed;
-  }
-};
+  return Changed;
+}
 
-} // namespace
-
-void RepairingPassManager::add(Pass *Next) {
-  const PassInfo *Info = Pass::lookupPassInfo(Next->getPassID());
-  if (Info && Info->getPassArgument() == "alloca-hoisting")
-    PassManager::add(new LateRepairs);
-  PassManager::add(Next);
+void addLateRepairs(HookedPassManager &Passes, const PassOptions &Options) {
+  Passes.insertBefore(
+      backend::AllocaHoisting, "Late repairs",
+      [&Options](Function &F) { return repairLate(F, Options); });
 }
 
 } // namespace nvptxopt

@@ -1,16 +1,14 @@
 #ifndef NVPTX_OPT_PASSES_WORKAROUNDS_CODEGEN_LATEREPAIRS_H
 #define NVPTX_OPT_PASSES_WORKAROUNDS_CODEGEN_LATEREPAIRS_H
 
-#include "llvm/IR/LegacyPassManager.h"
-
 namespace nvptxopt {
 
-/// Runs the back end, and repairs what its own IR passes leave that instruction
-/// selection or ptxas would fail on.
-class RepairingPassManager : public llvm::legacy::PassManager {
-public:
-  void add(llvm::Pass *Next) override;
-};
+class HookedPassManager;
+struct PassOptions;
+
+/// Repairs what the back end's own IR passes leave that instruction selection
+/// or ptxas would fail on. The options must outlive the run.
+void addLateRepairs(HookedPassManager &Passes, const PassOptions &Options);
 
 } // namespace nvptxopt
 

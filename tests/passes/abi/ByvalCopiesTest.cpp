@@ -1,4 +1,4 @@
-#include "tests/passes/abi/AbiFixture.h"
+#include "tests/support/AbiFixture.h"
 
 #include "llvm/Support/Regex.h"
 
@@ -40,7 +40,7 @@ TEST_F(AbiPadding, AUnionArrivesWhole) {
 }
 
 TEST_F(AbiPadding, WaitsForTheOptimiser) {
-  Options.Optimize = true;
+  Pipeline = "normalize-abi<early>";
   PassResult Early = run(Union);
   EXPECT_EQ(Early.Before, Early.After);
   Pipeline = "normalize-abi<late>";

@@ -1,4 +1,4 @@
-#include "tests/passes/abi/AbiFixture.h"
+#include "tests/support/AbiFixture.h"
 
 using testing::ElementsAre;
 using testing::HasSubstr;

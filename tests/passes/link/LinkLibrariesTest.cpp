@@ -313,8 +313,7 @@ TEST_F(LinkLibraries, ALibraryKeepsItsFieldOffsets) {
 }
 
 TEST_F(LinkLibraries, TheOptimiserDecidesWhatToInlineOfUsersLibraries) {
-  Pipeline = "link-libraries<source>";
-  Options.Optimize = true;
+  Pipeline = "link-libraries<source;no-inline>";
   Options.Link.Libraries = {Dir.write("a.ll", returning("wanted", 1))};
   expectRewrite(calling("wanted") + "; CHECK: call i32 @wanted()");
 }

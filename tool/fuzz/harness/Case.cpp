@@ -31,8 +31,13 @@ static std::string anyPass(Choices &Dice) {
                       "function(simplifycfg)", InferSpaces,
                       "cgscc(function-attrs)", "cgscc(inline)"});
   RegisteredPass Pass = Dice.from(registeredPasses());
-  if (!Pass.Parameter.empty() && Dice.oneIn(2))
-    return (Pass.Name + "<" + Pass.Parameter + ">").str();
+  // The optimiser's passes run in the cases that have a level.
+  if (Pass.Form != RegisteredPass::Plain && Pass.Form != RegisteredPass::Group)
+    Pass = registeredPasses().front();
+  SmallVector<StringRef> Parameters;
+  SplitString(Pass.Parameters, Parameters, ";|");
+  if (!Parameters.empty() && Dice.oneIn(2))
+    return (Pass.Name + "<" + Dice.from(ArrayRef(Parameters)) + ">").str();
   return Pass.Name.str();
 }
 

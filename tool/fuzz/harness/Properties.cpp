@@ -100,7 +100,7 @@ static Result runTool(Config Settings, const std::string &IR, OutputKind Emit,
 
 static std::optional<size_t> positionOfPass(StringRef Name) {
   for (auto [Position, Pass] : enumerate(registeredPasses()))
-    if (Pass.Name == Name)
+    if (Pass.Name == Name && Pass.Form == RegisteredPass::Plain)
       return Position;
   return std::nullopt;
 }

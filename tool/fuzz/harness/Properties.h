@@ -45,7 +45,7 @@ struct Report {
   std::optional<oracle::Verdict> Verdict;
   bool Compiled = false, Assembled = false, RanOnGpu = false;
   /// The passes that changed the module, by position in registeredPasses().
-  std::bitset<64> Fired;
+  std::bitset<128> Fired;
   /// What went wrong, or else why the oracle could not judge.
   std::array<char, 512> Detail{};
 

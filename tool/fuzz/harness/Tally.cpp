@@ -16,7 +16,8 @@ void Tally::add(const Report &R) {
   Assembled += R.Assembled;
   RanOnGpu += R.RanOnGpu;
   for (auto [Position, Pass] : enumerate(registeredPasses()))
-    Fired[Pass.Name.str()] += R.Fired.test(Position);
+    if (Pass.Form == RegisteredPass::Plain)
+      Fired[Pass.Name.str()] += R.Fired.test(Position);
 
   if (R.Verdict == Verdict::Same || R.Verdict == Verdict::Different)
     ++Judged;

@@ -40,7 +40,7 @@ define void @variadic(...) { ret void }
 
     PassOptions Options;
     FunctionAnalysisManager Analyses;
-    PassContext Context("test", "", *M, Options, Analyses);
+    PassContext Context("test", {}, *M, Options, Analyses);
     readLegacyForm(*M, Context);
   }
 

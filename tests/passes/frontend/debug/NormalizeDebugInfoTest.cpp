@@ -44,7 +44,7 @@ TEST_F(NormalizeDebugInfo, LineTablesBecomeDirectives) {
 }
 
 TEST_F(NormalizeDebugInfo, OptimisingKeepsOnlyLines) {
-  Options.Optimize = true;
+  Pipeline = "normalize-debug-info<lines-only>";
   EXPECT_THAT(run(Full).After,
               AllOf(HasSubstr("DILocation(line: 2"), Not(HasSubstr("Variable")),
                     Not(HasSubstr("DIBasicType")), Not(HasSubstr("#dbg"))));
@@ -54,10 +54,8 @@ TEST_F(NormalizeDebugInfo, OptimisingKeepsOnlyLines) {
 
 TEST_F(NormalizeDebugInfo, OtherwiseNothingChanges) {
   expectUntouched(Full);
-  Options.Optimize = true;
+  Pipeline = "normalize-debug-info<lines-only>";
   expectUntouched(debugUnit("emissionKind: DebugDirectivesOnly") + Lines);
-  Options.KeepFullDebugInfo = true;
-  expectUntouched(Full);
 }
 
 const std::string SecondUnit = R"(

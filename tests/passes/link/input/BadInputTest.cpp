@@ -1,4 +1,5 @@
 #include "passes/link/input/Nesting.h"
+#include "passes/workarounds/Hooks.h"
 #include "tests/passes/link/input/LoadFixture.h"
 
 #include "llvm/IR/Constants.h"
@@ -99,7 +100,8 @@ std::string withDebugInfo(const std::string &Body, const std::string &Nodes) {
 TEST_F(BadInput, InvalidModuleWithDebugInfo) {
   std::string IR = withDebugInfo("%a = add i32 %a, 1\nret void", "");
   EXPECT_THAT(refusal({IR}), HasSubstr("invalid IR: Only PHI nodes"));
-  // The parser has just been told not to verify, so this does not abort.
+  // Without this, making the bitcode would abort.
+  ScopedLlvmFlag Unverified(LlvmFlag::KeepDebugInfoAsRead, true);
   EXPECT_THAT(refusal({bitcodeOf(IR)}),
               HasSubstr("invalid IR: Only PHI nodes"));
 }

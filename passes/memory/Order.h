@@ -1,0 +1,16 @@
+#ifndef NVPTX_OPT_PASSES_MEMORY_ORDER_H
+#define NVPTX_OPT_PASSES_MEMORY_ORDER_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace nvptxopt {
+
+inline constexpr llvm::StringLiteral MemoryPasses =
+    // Copies that can go must be gone before the rest are made, and which
+    // fields hold global pointers is plain only until then.
+    "read-params-in-place,mark-global-pointers,copy-byval-params,"
+    "propagate-address-spaces,route-constant-reads";
+
+} // namespace nvptxopt
+
+#endif
