@@ -174,8 +174,8 @@ bool passDistances(Module &M, PassContext &Context) {
   CallOrder Order(M);
   RangePasser Passer(M, Context);
   bool Changed = false;
-  for (Function *F : reverse(Order.CalleesFirst))
-    if (!Order.MutuallyRecursive.contains(F) && !isBuiltForDebugging(*F) &&
+  for (Function *F : reverse(Order.calleesFirst()))
+    if (!Order.isMutuallyRecursive(*F) && !isBuiltForDebugging(*F) &&
         !callsItself(*F))
       Changed |= Passer.replaceEnd(*F) || Passer.replaceResult(*F);
   return Changed;

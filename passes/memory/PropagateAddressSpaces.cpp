@@ -150,7 +150,7 @@ void Propagation::rewrite(Function &F, Function &Version,
 void Propagation::specialize(Function &F) {
   const FunctionSpaces &Known = Facts.at(&F);
   CallGroups Groups = std::move(Calls[&F]);
-  if (Order.MutuallyRecursive.contains(&F))
+  if (Order.isMutuallyRecursive(F))
     Groups.clear();
   size_t Count = 0;
   for (auto &[Given, Group] : Groups)
@@ -190,17 +190,17 @@ void Propagation::specialize(Function &F) {
 
 void Propagation::run() {
   PointerWalker Walker(&Context.analyses());
-  for (Function *F : Order.CalleesFirst) {
+  for (Function *F : Order.calleesFirst()) {
     FunctionSpaces Known = SpaceAnalysis(*F, Facts, Walker).run();
     // Within a cycle, a summary would be seen by only some of its callers.
-    if (Order.MutuallyRecursive.contains(F))
+    if (Order.isMutuallyRecursive(*F))
       Known.Results.clear();
     else
       Useful[F] = inputsThatMatter(Known, nullptr);
     Facts[F] = std::move(Known);
     Context.analyses().clear(*F, "");
   }
-  for (Function *F : reverse(Order.CalleesFirst))
+  for (Function *F : reverse(Order.calleesFirst()))
     specialize(*F);
 }
 

@@ -187,7 +187,7 @@ void Sweep::simplify(Function &F) {
 SmallVector<Function *> Sweep::makeVersions(Function &F) {
   std::vector<CallPlan> Plans = std::move(PlansByCallee[&F]);
   SmallVector<Function *> Versions = {&F};
-  if (Plans.empty() || Order.MutuallyRecursive.contains(&F) || callsItself(F) ||
+  if (Plans.empty() || Order.isMutuallyRecursive(F) || callsItself(F) ||
       any_of(F, [](BasicBlock &Block) {
         return Block.getTerminatingMustTailCall();
       }))
@@ -227,10 +227,10 @@ SmallVector<Function *> Sweep::makeVersions(Function &F) {
 }
 
 bool Sweep::run() {
-  for (Function *F : Order.CalleesFirst)
-    if (!Order.MutuallyRecursive.contains(F))
+  for (Function *F : Order.calleesFirst())
+    if (!Order.isMutuallyRecursive(*F))
       Copied.examine(*F);
-  for (Function *F : reverse(Order.CalleesFirst)) {
+  for (Function *F : reverse(Order.calleesFirst())) {
     if (isKernel(*F) && !isBuiltForDebugging(*F))
       simplify(prepareKernel(*F));
     else
@@ -269,7 +269,7 @@ static void explainByvalArguments(Function &F, Origins &Sources,
 }
 
 void Sweep::explainCopies() {
-  for (Function *F : reverse(Order.CalleesFirst)) {
+  for (Function *F : reverse(Order.calleesFirst())) {
     Origins Sources = originsIn(*F);
     explainByvalArguments(*F, Sources, Context);
     for (Value *Slot : slotsOf(*F)) {

@@ -181,7 +181,7 @@ bool Router::route(Function &F, ArrayRef<BankRead> Reads) {
 
 bool Router::run() {
   DenseMap<const Function *, SmallVector<BankRead>> Reads;
-  for (Function *F : Order.CalleesFirst) {
+  for (Function *F : Order.calleesFirst()) {
     Reads[F] = bankReadsOf(*F);
     if (!Reads[F].empty())
       Relevant.insert(F);
@@ -190,7 +190,7 @@ bool Router::run() {
         Relevant.insert(Call->getFunction());
   }
   bool Changed = false;
-  for (Function *F : reverse(Order.CalleesFirst))
+  for (Function *F : reverse(Order.calleesFirst()))
     if (Relevant.contains(F))
       Changed |= route(*F, Reads[F]);
   return Changed;

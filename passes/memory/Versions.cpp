@@ -3,9 +3,7 @@
 #include "passes/nvvm/Marks.h"
 #include "passes/utils/Signature.h"
 
-#include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -16,19 +14,6 @@ namespace nvptxopt {
 /// A function may always have one copy, and more within both of these limits.
 static constexpr unsigned MaxCopies = 8;
 static constexpr unsigned MaxCopiedInstructions = 4000;
-
-CallOrder::CallOrder(Module &M) {
-  CallGraph Graph(M);
-  for (auto Cycle = scc_begin(&Graph); !Cycle.isAtEnd(); ++Cycle)
-    for (CallGraphNode *Node : *Cycle) {
-      Function *F = Node->getFunction();
-      if (!F || F->isDeclaration())
-        continue;
-      CalleesFirst.push_back(F);
-      if (Cycle->size() > 1)
-        MutuallyRecursive.insert(F);
-    }
-}
 
 Function *redirectableCallee(const CallInst &Call) {
   Function *Callee = Call.getCalledFunction();

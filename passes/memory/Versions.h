@@ -3,22 +3,13 @@
 #ifndef NVPTX_OPT_PASSES_MEMORY_VERSIONS_H
 #define NVPTX_OPT_PASSES_MEMORY_VERSIONS_H
 
+#include "passes/analysis/CallOrder.h"
 #include "passes/support/PassContext.h"
 
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/Utils/ValueMapper.h"
 
 namespace nvptxopt {
-
-struct CallOrder {
-  explicit CallOrder(llvm::Module &M);
-
-  /// The definitions that can run.
-  llvm::SmallVector<llvm::Function *> CalleesFirst;
-  /// Those in a cycle of calls with another function.
-  llvm::DenseSet<const llvm::Function *> MutuallyRecursive;
-};
 
 /// The device function that `Call` runs, if its body is known and the call
 /// could be sent to another version of it.
