@@ -1,9 +1,8 @@
 #include "tool/driver/CodeGen.h"
 #include "passes/workarounds/Hooks.h"
 #include "passes/workarounds/codegen/BackEndGate.h"
-#include "passes/workarounds/codegen/HalfDenormals.h"
 #include "passes/workarounds/codegen/LateRepairs.h"
-#include "passes/workarounds/codegen/Workarounds.h"
+#include "passes/workarounds/codegen/PrinterRepairs.h"
 #include "tool/driver/Target.h"
 #include "tool/parallel/SplitCodeGen.h"
 
@@ -49,14 +48,12 @@ std::string generatePtx(const Job &Work, Module &M, unsigned Version) {
   UpgradeNVVMAnnotations(M);
   if (Work.Settings.imitatesLlc())
     return runBackEnd(Work, M, Version);
-  prepareForPrinting(M);
-  HalfDenormals Halves(M);
+  PrinterRepairs Repairs(M, Work.Settings.Passes);
   std::string Ptx =
       generateInPieces(Work.splitOptions(), M, [&](Module &Piece) {
         return runBackEnd(Work, Piece, Version);
       });
-  repairPtx(Ptx);
-  Halves.restoreIn(Ptx);
+  Repairs.repair(Ptx);
   return Ptx;
 }
 

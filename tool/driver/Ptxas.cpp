@@ -1,5 +1,6 @@
 #include "tool/driver/Ptxas.h"
 #include "tool/driver/Diagnostics.h"
+#include "tool/ptx/Statements.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
@@ -28,9 +29,10 @@ static std::vector<std::string> flagsFor(const Config &Settings,
   std::vector<std::string> Flags = {"-arch=" + Settings.Passes.Target.Cpu};
   if (Settings.Relocatable)
     Flags.emplace_back("-c");
-  if (Ptx.take_front(Ptx.find(".address_size")).contains(", debug"))
+  ptx::Module Model(Ptx);
+  if (Model.IsDebug)
     Flags.emplace_back("-g");
-  else if (Ptx.contains("\t.loc\t"))
+  else if (hasLineTable(Model))
     Flags.emplace_back("-lineinfo");
   return Flags;
 }

@@ -93,9 +93,9 @@ static void cutDown(Module &M, const Piece &Kept) {
   }
 }
 
-void forEachPiece(const SplitOptions &Options, Module &M,
-                  ArrayRef<Piece> Pieces,
-                  function_ref<void(size_t, Module &)> Task) {
+SmallVector<char, 0> forEachPiece(const SplitOptions &Options, Module &M,
+                                  ArrayRef<Piece> Pieces,
+                                  function_ref<void(size_t, Module &)> Task) {
   LLVMContext &Main = M.getContext();
   bool TakeTurns = Options.TakeTurns || Main.getLLVMRemarkStreamer() ||
                    Main.getDiagHandlerPtr()->isAnyRemarkEnabled();
@@ -119,6 +119,7 @@ void forEachPiece(const SplitOptions &Options, Module &M,
   for (const std::vector<Message> &Messages : Held)
     for (const Message &Said : Messages)
       Main.diagnose(SourceDiagnostic(Said));
+  return Whole;
 }
 
 } // namespace nvptxopt

@@ -14,10 +14,11 @@ namespace nvptxopt {
 
 /// Calls `Task` on each piece of the module, in parallel, and reports their
 /// diagnostics in order. The first piece is `M` itself, cut down; the others
-/// have an LLVMContext each.
-void forEachPiece(const SplitOptions &Options, llvm::Module &M,
-                  llvm::ArrayRef<Piece> Pieces,
-                  llvm::function_ref<void(size_t, llvm::Module &)> Task);
+/// have an LLVMContext each. Returns the bitcode of `M` as it was before.
+llvm::SmallVector<char, 0>
+forEachPiece(const SplitOptions &Options, llvm::Module &M,
+             llvm::ArrayRef<Piece> Pieces,
+             llvm::function_ref<void(size_t, llvm::Module &)> Task);
 
 /// How a module crosses from one LLVMContext to another.
 llvm::SmallVector<char, 0> toBitcode(const llvm::Module &M);

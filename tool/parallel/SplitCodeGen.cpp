@@ -41,10 +41,15 @@ std::string generateInPieces(const SplitOptions &Options, Module &M,
   if (Pieces.empty())
     return Generate(M);
   std::vector<std::string> Texts(Pieces.size());
-  forEachPiece(Options, M, Pieces, [&](size_t Index, Module &Part) {
-    Texts[Index] = Generate(Part);
-  });
-  return mergePtx(Texts);
+  SmallVector<char, 0> Bitcode =
+      forEachPiece(Options, M, Pieces, [&](size_t Index, Module &Part) {
+        Texts[Index] = Generate(Part);
+      });
+  if (std::optional<std::string> Merged = mergePtx(Texts))
+    return std::move(*Merged);
+  std::unique_ptr<Module> Whole = lazilyFromBitcode(Bitcode, M.getContext());
+  cantFail(Whole->materializeAll());
+  return Generate(*Whole);
 }
 
 } // namespace nvptxopt

@@ -71,15 +71,10 @@ Lexer::Lexer(StringRef Text, Assembly Mode)
 
 /// Zero unless the comment at the start of the rest opens a piece of assembly.
 size_t Lexer::sizeOfAssembly() const {
-  static constexpr std::pair<StringLiteral, StringLiteral> Brackets[] = {
-      {"// begin inline asm\n", "// end inline asm"},
-      {"// Start of file scope inline assembly\n",
-       "// End of file scope inline assembly"}};
-  if (Mode == Assembly::Opaque)
-    for (auto [Opening, Closing] : Brackets)
-      if (Rest.starts_with(Opening))
-        return std::min(Rest.find(Closing), Rest.size()) + Closing.size();
-  return 0;
+  if (Mode != Assembly::Opaque || !Rest.starts_with(AssemblyOpening))
+    return 0;
+  size_t End = Rest.find(AssemblyClosing);
+  return End == StringRef::npos ? 0 : End + AssemblyClosing.size();
 }
 
 StringRef Lexer::scan() {

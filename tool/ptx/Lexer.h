@@ -8,12 +8,16 @@
 
 namespace nvptxopt::ptx {
 
+/// The comments that the back end prints around inline assembly.
+constexpr llvm::StringLiteral AssemblyOpening = "// begin inline asm\n",
+                              AssemblyClosing = "// end inline asm";
+
 /// What to make of the assembly that users wrote, inline or at file scope.
 enum class Assembly {
   /// It is PTX like the rest.
   Read,
-  /// Each piece is one token, from the back end's opening comment to its
-  /// closing one. No comment in the assembly may imitate the closing one.
+  /// Each piece between the comments above is one token, together with them.
+  /// No comment in the assembly may imitate the closing one.
   Opaque
 };
 

@@ -1,4 +1,6 @@
 #include "tool/ptx/MergePtx.h"
+#include "tool/ptx/Edits.h"
+#include "tool/ptx/Statements.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
@@ -9,109 +11,121 @@ using namespace llvm;
 namespace nvptxopt {
 namespace {
 
-constexpr StringRef FileDirective = "\t.file\t", LocDirective = "\t.loc\t";
-constexpr StringRef DebugSection = "\t.section\t.debug_macinfo";
+using ptx::Item;
 
-/// The parts of the printer's output, in their order.
-struct Sections {
-  StringRef Header, Declarations, Functions;
-  /// From the number that `.loc` uses to the quoted path.
-  MapVector<StringRef, StringRef> Files;
-  StringRef Trailer;
-};
-
+/// Each of its steps fails on what it does not know.
 class Merger {
 public:
-  void add(StringRef Ptx);
+  bool add(StringRef Ptx);
   std::string finish();
 
 private:
-  void addDeclarations(StringRef Text);
-  void addFunctions(const Sections &Piece);
+  bool addFunctions(const ptx::Module &Piece, StringRef Text);
 
-  std::string Head, Body;
-  StringRef Trailer;
-  DenseSet<StringRef> Declared;
+  StringRef Header, Trailer;
+  std::string Declarations, Functions;
+  DenseSet<StringRef> Declared, Defined;
+  /// From the quoted path to the number that `.loc` uses.
   MapVector<StringRef, unsigned> FileNumbers;
 };
 
 } // namespace
 
-static StringRef takeFront(StringRef &Text, size_t Size) {
-  StringRef Front = Text.take_front(Size);
-  Text = Text.drop_front(Front.size());
-  return Front;
+/// Takes the leading items of these kinds.
+static ArrayRef<Item> takeItems(ArrayRef<Item> &Items,
+                                std::initializer_list<Item::KindType> Kinds) {
+  ArrayRef<Item> Taken = Items.take_while(
+      [&](const Item &Next) { return is_contained(Kinds, Next.Kind); });
+  Items = Items.drop_front(Taken.size());
+  return Taken;
 }
 
-static Sections dissect(StringRef Text) {
-  Sections Parts;
-  Parts.Header =
-      takeFront(Text, Text.find('\n', Text.find(".address_size")) + 1);
-  // The last declaration ends before the first function's opening brace.
-  size_t LastEnd = Text.take_front(Text.find("\n{\n")).rfind(";\n");
-  if (LastEnd != StringRef::npos)
-    Parts.Declarations = takeFront(Text, LastEnd + 2);
+/// Takes the text up to the end of the line on which `Items` end.
+static StringRef takeLines(StringRef &Text, ArrayRef<Item> Items) {
+  if (Items.empty())
+    return "";
+  size_t End = Text.find('\n', Items.back().Text.end() - Text.begin());
+  StringRef Lines = Text.take_front(std::min(End, Text.size()) + 1);
+  Text = Text.drop_front(Lines.size());
+  return Lines;
+}
 
-  while (!Text.empty()) {
-    StringRef Line = Text.substr(Text.drop_back().rfind('\n') + 1);
-    size_t Size = Line.size();
-    if (Line.consume_front(FileDirective))
-      Parts.Files.insert(Line.rtrim().split(' '));
-    else if (Line.starts_with(DebugSection))
-      Parts.Trailer = Line;
-    else
-      break;
-    Text = Text.drop_back(Size);
+/// The printer ends a module with line tables with this, and nothing in it.
+static bool isPlaceholder(const ptx::Section &Section) {
+  return Section.Name == ".debug_macinfo" && Section.Body.empty();
+}
+
+/// Users' assembly is not edited, so its numbers would name other files.
+static bool namesSourceFiles(StringRef Assembly) {
+  for (ptx::Lexer Tokens(Assembly); !Tokens.atEnd();)
+    if (StringRef Word = Tokens.take(); Word == ".loc" || Word == ".file")
+      return true;
+  return false;
+}
+
+bool Merger::addFunctions(const ptx::Module &Piece, StringRef Text) {
+  DenseMap<StringRef, unsigned> NewNumbers;
+  for (const ptx::SourceFile &File : Piece.Files)
+    NewNumbers[File.Number] =
+        FileNumbers.insert({File.Path, FileNumbers.size() + 1}).first->second;
+
+  ptx::Edits Changes(Text);
+  bool IsKnown = true;
+  auto Renumber = [&](const ptx::Statement &S) {
+    if (S.Name != ".loc")
+      return;
+    for (StringRef Number : S.fileNumbers()) {
+      IsKnown &= NewNumbers.contains(Number);
+      Changes.replace(Number, utostr(NewNumbers.lookup(Number)));
+    }
+  };
+  for (const ptx::Function &F : Piece.Functions) {
+    IsKnown &= !F.Body || Defined.insert(F.Name).second;
+    forEachAssembly(Piece, F, [&](StringRef Assembly) {
+      IsKnown &= !namesSourceFiles(Assembly);
+    });
+    if (!NewNumbers.empty())
+      forEachStatement(Piece, F, Renumber);
   }
-  Parts.Functions = Text;
-  return Parts;
+  Functions += Changes.apply();
+  return IsKnown;
 }
 
-void Merger::addDeclarations(StringRef Text) {
-  for (StringRef Statement : split(Text, ";\n")) {
-    // A comment about the first function comes ahead of the variables.
-    while ((Statement = Statement.ltrim()).starts_with("//"))
-      Statement = Statement.split('\n').second;
-    if (!Statement.empty() && Declared.insert(Statement).second)
-      Head.append(Statement).append(";\n");
-  }
-}
+bool Merger::add(StringRef Ptx) {
+  ptx::Module Piece(Ptx, ptx::Assembly::Opaque);
+  ArrayRef<Item> Items = Piece.Items;
+  StringRef OwnHeader = takeLines(Ptx, takeItems(Items, {Item::Header}));
+  if (Header.empty())
+    Header = OwnHeader;
 
-void Merger::addFunctions(const Sections &Piece) {
-  for (StringRef Path : make_second_range(reverse(Piece.Files)))
-    FileNumbers.insert({Path, FileNumbers.size() + 1});
-  StringRef Text = Piece.Functions;
-  while (!Piece.Files.empty() && !Text.empty()) {
-    Body += takeFront(Text, Text.find(LocDirective));
-    Body += takeFront(Text, LocDirective.size());
-    StringRef Number = takeFront(Text, Text.find(' '));
-    unsigned Merged = FileNumbers.lookup(Piece.Files.lookup(Number));
-    Body += Merged ? utostr(Merged) : Number.str();
-  }
-  Body += Text;
-}
+  ArrayRef<Item> Ahead = takeItems(Items, {Item::Variables, Item::Prototype});
+  takeLines(Ptx, Ahead);
+  for (const Item &Declaration : Ahead)
+    if (Declared.insert(Declaration.Text).second)
+      Declarations.append(Declaration.Text).append("\n");
 
-void Merger::add(StringRef Ptx) {
-  Sections Piece = dissect(Ptx);
-  if (Head.empty())
-    Head = Piece.Header.str() + "\n";
-  if (Trailer.empty())
-    Trailer = Piece.Trailer;
-  addDeclarations(Piece.Declarations);
-  addFunctions(Piece);
+  StringRef Bodies = takeLines(Ptx, takeItems(Items, {Item::Definition}));
+  for (const Item &Last : takeItems(Items, {Item::Section, Item::File}))
+    if (Last.Kind == Item::Section)
+      Trailer = Last.Text;
+  return Items.empty() && !OwnHeader.empty() && OwnHeader == Header &&
+         all_of(Piece.Sections, isPlaceholder) && addFunctions(Piece, Bodies);
 }
 
 std::string Merger::finish() {
-  Head.append(Body).append(Trailer);
+  std::string Whole = (Header + "\n" + Declarations + Functions).str();
+  if (!Trailer.empty())
+    Whole += ("\t" + Trailer + "\n").str();
   for (auto [Path, Number] : FileNumbers)
-    Head += (FileDirective + Twine(Number) + " " + Path + "\n").str();
-  return std::move(Head);
+    Whole += ("\t.file\t" + Twine(Number) + " " + Path + "\n").str();
+  return Whole;
 }
 
-std::string mergePtx(ArrayRef<std::string> Pieces) {
+std::optional<std::string> mergePtx(ArrayRef<std::string> Pieces) {
   Merger Result;
   for (const std::string &Piece : Pieces)
-    Result.add(Piece);
+    if (!Result.add(Piece))
+      return std::nullopt;
   return Result.finish();
 }
 

@@ -112,6 +112,18 @@ TEST(Split, DefinesEachSymbolOnce) {
   EXPECT_TRUE(assembles(Ptx));
 }
 
+TEST(Split, PtxThatCannotBeMergedIsMadeInOnePiece) {
+  std::string Ptx = split(Entangled + std::string(R"(
+    define ptx_kernel void @located() {
+      call void asm sideeffect ".loc 1 2 3", ""()
+      ret void
+    })"),
+                          {"--emit=ptx"});
+  for (const char *Once : {"{ // callseq 0", ".loc 1 2 3", ".entry writer(",
+                           ".entry print2(", ".u32 visible = 5;"})
+    EXPECT_EQ(StringRef(Ptx).count(Once), 1U) << Once << Ptx;
+}
+
 TEST(Split, NoPieceTakesSharedStateForItsOwn) {
   std::string IR = split(Entangled, {"-S"});
   // Alone, one kernel's store would be dead and the other's load would be 0.

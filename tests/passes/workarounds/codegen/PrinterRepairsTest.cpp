@@ -1,4 +1,4 @@
-#include "passes/workarounds/codegen/Workarounds.h"
+#include "passes/workarounds/codegen/PrinterFaults.h"
 #include "tests/support/Cubin.h"
 #include "tests/support/Tool.h"
 
@@ -11,12 +11,13 @@ using testing::Pair;
 
 namespace {
 
-std::string repaired(std::string Ptx) {
-  nvptxopt::repairPtx(Ptx);
-  return Ptx;
+std::string repaired(const std::string &Ptx) {
+  nvptxopt::ptx::Edits Changes(Ptx);
+  nvptxopt::respellNegativeOffsets(nvptxopt::ptx::Module(Ptx), Changes);
+  return Changes.apply();
 }
 
-TEST(Workarounds, AnAtomicLoadOfReadOnlyMemoryStaysCoherent) {
+TEST(PrinterRepairs, AnAtomicLoadOfReadOnlyMemoryStaysCoherent) {
   auto Ptx = [](const std::string &Load) {
     return ptxFor("define ptx_kernel void @k(ptr noalias readonly %in, ptr "
                   "%out) {\n%v = " +
@@ -38,7 +39,7 @@ TEST(Workarounds, AnAtomicLoadOfReadOnlyMemoryStaysCoherent) {
   EXPECT_THAT(Ptx("load i32, ptr %in"), HasSubstr("ld.global.nc"));
 }
 
-TEST(Workarounds, VariableHoldsItsOwnAddress) {
+TEST(PrinterRepairs, VariableHoldsItsOwnAddress) {
   REQUIRE_CUDA_TOOLKIT();
   CubinVariable Ring = variablesInCubin(ptxFor(R"(
     @ring = addrspace(1) global {ptr, i64} {ptr addrspacecast (ptr addrspace(1) @ring to ptr), i64 7}
@@ -51,7 +52,7 @@ TEST(Workarounds, VariableHoldsItsOwnAddress) {
   EXPECT_EQ(Ring.Bytes.at(8), 7);
 }
 
-TEST(Workarounds, CyclesOfEveryKindOfVariable) {
+TEST(PrinterRepairs, CyclesOfEveryKindOfVariable) {
   REQUIRE_CUDA_TOOLKIT();
   auto Cubin = variablesInCubin(ptxFor(R"(
     @a = weak global [2 x ptr] [ptr @b, ptr addrspacecast (ptr addrspace(4) @c to ptr)]
@@ -68,7 +69,7 @@ TEST(Workarounds, CyclesOfEveryKindOfVariable) {
   EXPECT_THAT(Cubin["m"].Addresses, ElementsAre(Pair(0, "m")));
 }
 
-TEST(Workarounds, LocalCycleGetsANameOfItsModule) {
+TEST(PrinterRepairs, LocalCycleGetsANameOfItsModule) {
   REQUIRE_CUDA_TOOLKIT();
   auto NameIn = [](const std::string &Function) {
     auto Cubin = variablesInCubin(
@@ -82,7 +83,7 @@ TEST(Workarounds, LocalCycleGetsANameOfItsModule) {
   EXPECT_NE(NameIn("f"), NameIn("g"));
 }
 
-TEST(Workarounds, LongChainOfVariablesIsSorted) {
+TEST(PrinterRepairs, LongChainOfVariablesIsSorted) {
   constexpr int Length = 5000;
   std::string IR = "@n" + std::to_string(Length) + " = global i8 0\n";
   for (int I = 0; I < Length; ++I)
@@ -94,7 +95,7 @@ TEST(Workarounds, LongChainOfVariablesIsSorted) {
   EXPECT_THAT(Ptx, Not(HasSubstr(".extern")));
 }
 
-TEST(Workarounds, LargeLoadStaysBeforeALaterWrite) {
+TEST(PrinterRepairs, LargeLoadStaysBeforeALaterWrite) {
   std::string Ptx = ptxFor(R"(
     define ptx_kernel void @k(ptr %a, ptr %b) {
       %v = load <32 x i32>, ptr %a, align 16, !noundef !{}
@@ -108,7 +109,7 @@ TEST(Workarounds, LargeLoadStaysBeforeALaterWrite) {
   EXPECT_THAT(Ptx, Not(ContainsRegex("\\.b8")));
 }
 
-TEST(Workarounds, RespellsOnlyNegativeOffsets) {
+TEST(PrinterRepairs, RespellsOnlyNegativeOffsets) {
   EXPECT_EQ(repaired(".global .u64 x[3] = {a-4, generic(b1)-8, -1};\n"
                      ".weak .const .u8 y[1] = {0xFF(a-1)};\n"),
             ".global .u64 x[3] = {a+-4, generic(b1)+-8, -1};\n"
@@ -118,7 +119,7 @@ TEST(Workarounds, RespellsOnlyNegativeOffsets) {
   EXPECT_EQ(repaired(Fine), Fine);
 }
 
-TEST(Workarounds, NonAsciiCommentInInlineAssemblyAssembles) {
+TEST(PrinterRepairs, NonAsciiCommentInInlineAssemblyAssembles) {
   REQUIRE_CUDA_TOOLKIT();
   std::string Ptx = ptxFor(R"(
     define ptx_kernel void @k() {
@@ -127,6 +128,59 @@ TEST(Workarounds, NonAsciiCommentInInlineAssemblyAssembles) {
     })");
   EXPECT_THAT(Ptx, HasSubstr("membar.gl;"));
   EXPECT_TRUE(assembles(Ptx));
+}
+
+TEST(PrinterRepairs, AssemblyStaysAsWritten) {
+  std::string Ptx = ptxFor(R"(
+    module asm "// end inline asm"
+    module asm ".global .u64 mine = ring-4; // a / b ring.$forward ${:comment}"
+    module asm ".func f() { setp.lt.ftz.bf16 p, a, b; }"
+    @ring = addrspace(1) global ptr addrspace(1) @ring
+    define ptx_kernel void @k() {
+      call void asm sideeffect "{\0A\09// end inline asm\0Aadd.ftz.f16 a, a, a; /* / */", ""()
+      call void asm sideeffect "${:comment} end inline asm $${:comment}\0Amul.ftz.f16 a, a, a; }}/", ""()
+      ret void
+    })",
+                           {"--ftz"});
+  for (const char *Written :
+       {"// end inline asm\n.global .u64 mine = ring-4; "
+        "// a / b ring.$forward ${:comment}\n"
+        ".func f() { setp.lt.ftz.bf16 p, a, b; }\n",
+        "{\n\t// end inline asm\nadd.ftz.f16 a, a, a; /* / */\n",
+        "// end inline asm ${:comment}\nmul.ftz.f16 a, a, a; }}/\n"})
+    EXPECT_THAT(Ptx, HasSubstr(Written));
+}
+
+TEST(PrinterRepairs, TextFromDebugInformationStaysText) {
+  REQUIRE_CUDA_TOOLKIT();
+  for (std::string Kind : {"DebugDirectivesOnly", "FullDebug"}) {
+    std::string Ptx = ptxFor(R"(
+      define ptx_kernel void @k(ptr %o, i32 %v) !dbg !4 {
+        #dbg_value(i32 %v, !8, !DIExpression(), !7)
+        #dbg_label(!9, !7)
+        store i32 %v, ptr %o, !dbg !7
+        ret void, !dbg !6
+      }
+      !llvm.dbg.cu = !{!0}
+      !llvm.module.flags = !{!2}
+      !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: )" +
+                                 Kind + R"()
+      !1 = !DIFile(filename: "a\22b\0Atrap;\01\0D\FF\5C", directory: "\5C\22d\0A")
+      !2 = !{i32 2, !"Debug Info Version", i32 3}
+      !3 = !DISubroutineType(types: !{})
+      !4 = distinct !DISubprogram(name: "k\0Atrap;", file: !1, type: !3, unit: !0, spFlags: DISPFlagDefinition)
+      !5 = distinct !DISubprogram(name: "f\0Atrap;", linkageName: "\22\0Atrap;", file: !10, type: !3, unit: !0, spFlags: DISPFlagDefinition)
+      !6 = !DILocation(line: 2, scope: !4)
+      !7 = !DILocation(line: 3, scope: !5, inlinedAt: !6)
+      !8 = !DILocalVariable(name: "v\0Atrap;\01", scope: !5, type: !11)
+      !9 = !DILabel(name: "l\0Atrap;", scope: !5, file: !10, line: 1)
+      !10 = !DIFile(filename: "h\0Atrap;", directory: "")
+      !11 = !DIBasicType(name: "i\0Atrap;", size: 32, encoding: DW_ATE_signed))",
+                             {"-O0"});
+    EXPECT_THAT(Ptx, HasSubstr(R"(\\\042d\n/a\042b\ntrap;)"));
+    EXPECT_THAT(Ptx, Not(ContainsRegex("\n[ \t]*trap;")));
+    EXPECT_TRUE(assembles(Ptx));
+  }
 }
 
 } // namespace

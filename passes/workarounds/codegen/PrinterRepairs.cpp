@@ -1,0 +1,43 @@
+#include "passes/workarounds/codegen/PrinterRepairs.h"
+#include "passes/workarounds/Workarounds.h"
+#include "passes/workarounds/codegen/PrinterFaults.h"
+
+using namespace llvm;
+
+namespace nvptxopt {
+
+PrinterRepairs::PrinterRepairs(Module &M, const PassOptions &Options)
+    : Options(Options) {
+  if (isWorkaroundOn(Options, "variable-order"))
+    sortVariables(M);
+  if (isWorkaroundOn(Options, "variable-cycles"))
+    declareCyclesAhead(M);
+  if (isWorkaroundOn(Options, "unreachable-blocks"))
+    removeUnreachableCode(M);
+  if (isWorkaroundOn(Options, "delayed-large-loads"))
+    pinLargeLoads(M);
+  if (isWorkaroundOn(Options, "half-denormals"))
+    FlushingFloats = isolateHalfFlushes(M);
+  escapeAssembly(M);
+}
+
+void PrinterRepairs::repair(std::string &Ptx) const {
+  ptx::Module Model(Ptx, ptx::Assembly::Opaque);
+  ptx::Edits Changes(Ptx);
+  if (isWorkaroundOn(Options, "variable-cycles"))
+    completeForwardDeclarations(Model, Changes);
+  if (isWorkaroundOn(Options, "negative-initializer-offsets"))
+    respellNegativeOffsets(Model, Changes);
+  if (isWorkaroundOn(Options, "file-name-escapes"))
+    respellQuotesInPaths(Model, Changes);
+  if (isWorkaroundOn(Options, "bfloat-ftz"))
+    removeBfloatFlushes(Model, Changes);
+  restoreHalfDenormals(Model, FlushingFloats, Changes);
+  unescapeAssembly(Model, Changes);
+  if (!Changes.empty())
+    Ptx = Changes.apply();
+  if (isWorkaroundOn(Options, "non-ascii-comments"))
+    replaceUnreadableBytes(Ptx);
+}
+
+} // namespace nvptxopt
