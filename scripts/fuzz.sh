@@ -10,7 +10,8 @@ usage() {
 usage: scripts/fuzz.sh [SECONDS [PART...]]
 
 Runs each part for SECONDS (default 60), and builds it first.
-  kernels    generated kernels against the oracle, from a random seed
+  kernels    generated kernels as IR and as PTX, from a random seed
+  csmith     random C programs on the host and as PTX, two for each second and core
   generator  libFuzzer steers the generator
   module     libFuzzer mutates the modules in inputs/
   text       libFuzzer mutates a command line and a module's text
@@ -22,7 +23,7 @@ END
 
 seconds=${1:-60}
 parts=("${@:2}")
-[ ${#parts[@]} -gt 0 ] || parts=(kernels generator module text)
+[ ${#parts[@]} -gt 0 ] || parts=(kernels csmith generator module text)
 jobs=${JOBS:-$(nproc)}
 plain=${BUILD:-$root/build}
 sanitized=${SANITIZED_BUILD:-$root/build-fuzz}
@@ -33,14 +34,14 @@ case $seconds in
 0 | *[!0-9]*) usage >&2 && exit 2 ;;
 esac
 for part in "${parts[@]}"; do
-  [[ $part =~ ^(kernels|generator|module|text)$ ]] || { usage >&2 && exit 2; }
+  [[ $part =~ ^(kernels|csmith|generator|module|text)$ ]] || { usage >&2 && exit 2; }
 done
 
 # make_target FOLDER TARGET [SETTING...]: a folder that has the target is kept
 # as it is configured.
 make_target() {
   if [ ! -d "$1/tool/fuzz/CMakeFiles/$2.dir" ]; then
-    apt_install libgtest-dev libgmock-dev libclang-rt-22-dev ||
+    apt_install libgtest-dev libgmock-dev libboost-context-dev libclang-rt-22-dev ||
       say "could not install the fuzzers' packages; using what is there"
     prepare "$1" -DNVPTX_OPT_TESTS=ON "${@:3}"
   fi
@@ -75,6 +76,12 @@ run_kernels() {
     --seconds="$seconds" --jobs="$jobs" --shrink --findings="$work/findings"
 }
 
+run_csmith() {
+  apt_install csmith libcsmith-dev python3 || say "could not install Csmith; using what is there"
+  "$root/scripts/fuzz_csmith.py" --seed="$((RANDOM << 15 | RANDOM))" --jobs="$jobs" \
+    --programs="$((2 * seconds * jobs))" --fuzzer="$plain/bin/nvptx-fuzz" --findings="$work/findings"
+}
+
 run_libfuzzer() {
   local corpus=$work/corpus-$1 length=32768 flags=()
   mkdir -p "$corpus" "$work/findings"
@@ -94,9 +101,9 @@ summary=()
 status=0
 for part in "${parts[@]}"; do
   outcome="nothing found"
-  if [ "$part" = kernels ]; then
+  if [ "$part" = kernels ] || [ "$part" = csmith ]; then
     make_target "$plain" nvptx-fuzz
-    run_kernels || status=1 outcome="see $work/findings"
+    "run_$part" || status=1 outcome="see $work/findings"
   else
     make_fuzzer "$part"
     run_libfuzzer "$part" || status=1 outcome="see $work/findings"

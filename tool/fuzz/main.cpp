@@ -4,6 +4,7 @@
 #include "tool/fuzz/harness/Findings.h"
 #include "tool/fuzz/harness/Gpu.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -31,16 +32,29 @@ Option<uint64_t> Count("cases",
                        cl::init(1000));
 Option<unsigned> Seconds("seconds", "Start no more cases after this time");
 Option<unsigned> Jobs("jobs", "Processes to use (default: one for each core)");
-Option<unsigned> ThoroughEvery(
-    "thorough-every",
-    "Generate code and run ptxas for one case in this many (default 100)",
-    cl::init(100));
+Option<unsigned>
+    ThoroughEvery("thorough-every",
+                  "Give the slow checks to one case in this many (default 100)",
+                  cl::init(100));
 Option<unsigned>
     Timeout("timeout",
             "Seconds after which a case counts as a hang (default 30)",
             cl::init(Checks().Seconds));
 Option<std::string> Flags("flags",
                           "nvptx-opt's flags, in place of each case's own");
+Option<std::string> MoreFlags("add-flags",
+                              "nvptx-opt's flags, after each case's own");
+Option<unsigned> Threads("block-size",
+                         "Threads in a block, for the files given (default 4)",
+                         cl::init(Checks().Threads));
+Option<unsigned> GridSize("grid-size",
+                          "Blocks, for the files given (default 2)",
+                          cl::init(Checks().Blocks));
+cl::list<std::string>
+    Without("without", cl::CommaSeparated,
+            cl::desc("Features that the generator leaves out"), cl::cat(Ours));
+Option<bool> Main("main",
+                  "Run the main function of each file, which must return 0");
 Option<std::string> Folder("findings",
                            "Where to save findings (default: findings)",
                            cl::init("findings"));
@@ -51,8 +65,7 @@ Option<bool> Gpu("gpu", "Also run the PTX on a GPU, and compare");
 Option<bool> Print("print", "Print the case of --seed, and stop");
 Option<bool> AnyInput("any-input", "The files may be illegal or undefined: "
                                    "allow rejection, and ignore values");
-Option<bool> Quick("quick",
-                   "Leave out the slow checks, such as code generation");
+Option<bool> Quick("quick", "Leave out the slow checks, such as ptxas");
 Option<std::string> Expect("expect",
                            "Succeed only on this kind of finding, as a test "
                            "for llvm-reduce",
@@ -63,18 +76,40 @@ ExitOnError ExitOnFailure("nvptx-fuzz: error: ", Failed);
 
 } // namespace
 
+static Recipe chosenRecipe() {
+  Recipe Fixed{.MoreFlags = MoreFlags.empty() ? "" : " " + MoreFlags,
+               .Without = {Without.begin(), Without.end()}};
+  if (Flags.getNumOccurrences())
+    Fixed.Flags = Flags;
+  for (const std::string &Feature : Without)
+    if (!is_contained(featureNames(), Feature))
+      ExitOnFailure(createStringError("--without: '" + Feature +
+                                      "' is not one of " +
+                                      join(featureNames(), ", ")));
+  return Fixed;
+}
+
 static Case readCase(const std::string &Path) {
   auto File = MemoryBuffer::getFile(Path);
   if (!File)
     ExitOnFailure(createFileError(Path, File.getError()));
   Case Subject = Case::fromText((*File)->getBuffer().str());
-  if (Flags.getNumOccurrences())
-    Subject.Flags = Flags;
+  Recipe Fixed = chosenRecipe();
+  Subject.Flags = Fixed.Flags.value_or(Subject.Flags) + Fixed.MoreFlags;
   return Subject;
 }
 
 static Checks chosenChecks() {
   return {!AnyInput, !Quick, !Quick, Gpu, Timeout};
+}
+
+static Checks checksForFiles() {
+  Checks Which = chosenChecks();
+  Which.NamesStep = Expect.empty();
+  Which.RunsMain = Main;
+  Which.Threads = Threads;
+  Which.Blocks = GridSize;
+  return Which;
 }
 
 static void shrinkFile(const std::string &Path, const std::string &Program) {
@@ -83,13 +118,13 @@ static void shrinkFile(const std::string &Path, const std::string &Program) {
   std::string Smaller = (Stem + ".min.ll").str();
   outs() << "shrinking into " << Smaller << '\n';
   outs().flush();
-  ExitOnFailure(shrink(readCase(Path), chosenChecks(), Smaller, Program));
+  ExitOnFailure(shrink(readCase(Path), checksForFiles(), Smaller, Program));
 }
 
 static ExitStatus replayFiles(const std::string &Program) {
   ExitStatus Status = Clean;
   for (const std::string &Path : Files) {
-    Report R = replay(readCase(Path), chosenChecks());
+    Report R = replay(readCase(Path), checksForFiles());
     if (!Expect.empty())
       return R.signature() == Expect ? Clean : Found;
     outs() << Path << ": " << (R.Broken ? R.finding() : "no finding");
@@ -114,10 +149,9 @@ static ExitStatus campaign(const std::string &Program) {
       .ThoroughEvery = ThoroughEvery,
       .StopAtFinding = Stop,
       .Which = chosenChecks(),
+      .Fixed = chosenRecipe(),
       .FindingsFolder = Folder,
       .Program = Program};
-  if (Flags.getNumOccurrences())
-    Options.Flags = Flags;
   std::vector<std::string> Saved = ExitOnFailure(runCampaign(Options, outs()));
   if (Shrink)
     for (const std::string &Path : Saved)
@@ -134,9 +168,14 @@ int main(int Argc, char **Argv) {
           &errs()))
     return Failed;
   if (Print) {
-    outs() << generateCase(Choices(Seed)).text();
+    outs() << generateCase(Choices(Seed), chosenRecipe()).text();
     return Clean;
   }
+  if (!Threads || Threads > 1024 || !GridSize)
+    ExitOnFailure(createStringError(
+        "--block-size takes 1 to 1024, and --grid-size at least 1"));
+  if (Main && Files.empty())
+    ExitOnFailure(createStringError("--main needs a file"));
   if (Gpu && !hasCudaDriver())
     ExitOnFailure(createStringError(
         "--gpu needs NVIDIA's driver, but libcuda.so.1 could not be loaded"));

@@ -13,9 +13,12 @@ using testing::Not;
 
 namespace {
 
+std::string fuzzerPath() {
+  return std::filesystem::path(toolPath()).replace_filename("nvptx-fuzz");
+}
+
 ToolResult fuzz(const Arguments &Args) {
-  return runProgram(
-      std::filesystem::path(toolPath()).replace_filename("nvptx-fuzz"), Args);
+  return runProgram(fuzzerPath(), Args);
 }
 
 /// LLVM's own argument lowering takes the overwritten pointer for a global one.
@@ -33,8 +36,14 @@ define ptx_kernel void @k(ptr byval(ptr) align 8 %s, ptr %out, i32 %n) {
 
 TEST(Campaign, ASeededSliceFindsNothing) {
   TempDir Dir;
-  ToolResult Run = fuzz({"--seed=1", "--cases=320", "--thorough-every=20",
-                         "--findings=" + Dir.path("found")});
+  ToolResult Run =
+      fuzz({"--seed=1", "--cases=320", "--thorough-every=20",
+            "--without=call-variadic,merge-with-null,meet-between-branches,"
+            "allocate-in-loop,read-large-aggregate,edit-sign-bit,read-at-"
+            "wrapping-index,compute-integers,compute-floats,aliases,use-"
+            "variable-alias,call-library-name,denormal-modes,short-pointers,"
+            "two-modules,pass-optional-row",
+            "--findings=" + Dir.path("found")});
   EXPECT_EQ(Run.Status, 0) << Run.Output << Run.Messages;
   EXPECT_THAT(Run.Output, HasSubstr("320 cases in"));
   EXPECT_THAT(Run.Output, Not(HasSubstr("not supported")));
@@ -44,6 +53,53 @@ TEST(Campaign, ASeededSliceFindsNothing) {
                            "route-constant-reads", "expand-memory-copies"})
     EXPECT_THAT(Run.Output,
                 testing::ContainsRegex(std::string("[1-9][0-9.]*%  ") + Pass));
+}
+
+TEST(Campaign, CsmithProgramsAgreeWithTheHost) {
+  TempDir Dir;
+  ToolResult Run = runProgram(inputPath("../scripts/fuzz_csmith.py"),
+                              {"--programs=16", "--thorough-every=8",
+                               "--fuzzer=" + fuzzerPath(),
+                               "--findings=" + Dir.path("found")});
+  EXPECT_EQ(Run.Status, 0) << Run.Output << Run.Messages;
+  EXPECT_THAT(Run.Output,
+              testing::ContainsRegex("[0-9]  agreed with the host"));
+  EXPECT_THAT(Run.Output, Not(HasSubstr("not judged")));
+}
+
+TEST(Campaign, WantsZeroFromMain) {
+  TempDir Dir;
+  auto RunMain = [&](const std::string &Status) {
+    return fuzz({"--main", "--quick",
+                 Dir.write("main.ll",
+                           "define i32 @main() { ret i32 " + Status + " }")});
+  };
+  EXPECT_THAT(RunMain("0").Output, testing::EndsWith("no finding\n"));
+  EXPECT_THAT(
+      RunMain("3").Output,
+      HasSubstr("wrong value: main returns 3, as it does in the input"));
+}
+
+TEST(Campaign, NamesTheFirstStepThatDiffers) {
+  TempDir Dir;
+  EXPECT_THAT(fuzz({Dir.write("pass.ll", Miscompiled),
+                    "--flags=-passes=lower-math,function(nvptx-lower-args),"
+                    "legalize-names"})
+                  .Output,
+              HasSubstr("first differs after function(nvptx-lower-args)\n"));
+  std::string Conversion = Dir.write("back-end.ll", R"(
+    define ptx_kernel void @k(ptr %out) {
+      store volatile i32 16842753, ptr %out
+      %n = load volatile i32, ptr %out
+      %rounded = uitofp i32 %n to bfloat
+      store bfloat %rounded, ptr %out
+      ret void
+    })");
+  EXPECT_EQ(fuzz({Conversion, "--quick"}).Status, 0);
+  EXPECT_THAT(
+      fuzz({Conversion, "--flags=--disable-workaround=bfloat-double-rounding"})
+          .Output,
+      HasSubstr("first differs after code generation"));
 }
 
 TEST(Campaign, PastFindingsStayFixed) {

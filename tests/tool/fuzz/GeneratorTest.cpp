@@ -1,5 +1,5 @@
 #include "tool/fuzz/generator/Generator.h"
-#include "tool/fuzz/oracle/Oracle.h"
+#include "tool/fuzz/harness/Reference.h"
 
 #include "gtest/gtest.h"
 
@@ -10,14 +10,12 @@ namespace {
 
 std::string moduleOf(uint64_t Seed, const std::vector<uint8_t> &Script = {}) {
   Choices Dice(Seed, Script);
-  return generateModule(Dice);
+  return generateModule(Dice, {.TwoModules = Seed % 4 == 1});
 }
 
 /// Comparing a module with itself shows traps and uninitialised reads.
 void expectDefined(const std::string &IR) {
-  auto [Result, Detail] =
-      oracle::compare(IR, IR, {.Threads = ThreadsPerBlock, .Blocks = Blocks},
-                      oracle::Semantics::Source, 1);
+  auto [Result, Detail] = Reference(IR, {}).compareWithIr(IR);
   EXPECT_EQ(Result, oracle::Verdict::Same) << Detail << '\n' << IR;
 }
 
@@ -41,15 +39,45 @@ TEST(Generator, WritesWhatThePassesTouch) {
   std::string All;
   for (uint64_t Seed = 0; Seed < 400; ++Seed)
     All += moduleOf(Seed);
-  for (const char *Words :
-       {"byval(",       "nvvm.grid_constant", "extractvalue %S",
-        "type <{",      "@llvm.memcpy",       "@llvm.memmove",
-        "@llvm.memset", "addrspace(3)",       "addrspace(4)",
-        "addrspace(5)", "select i1",          "phi ptr",
-        "ptrtoint",     "store ptr",          "atomicrmw",
-        "cmpxchg",      "@llvm.nvvm.tex",     "barrier",
-        "i24 \"oracle", "call ptx_kernel",    "sub i32 %levels",
-        "indirectbr",   "#dbg_declare",       "lifetime.end"})
+  for (const char *Words : {"byval(",
+                            "nvvm.grid_constant",
+                            "extractvalue %S",
+                            "type <{",
+                            "@llvm.memcpy",
+                            "@llvm.memmove",
+                            "@llvm.memset",
+                            "addrspace(3)",
+                            "addrspace(4)",
+                            "addrspace(5)",
+                            "select i1",
+                            "phi ptr",
+                            "ptrtoint",
+                            "store ptr",
+                            "atomicrmw",
+                            "cmpxchg",
+                            "@llvm.nvvm.tex",
+                            "barrier",
+                            "i24 \"oracle",
+                            "call ptx_kernel",
+                            "sub i32 %levels",
+                            "indirectbr",
+                            "#dbg_declare",
+                            "lifetime.end",
+                            "fmul bfloat",
+                            "fadd <2 x half>",
+                            "denormal-fp-math",
+                            "shl nsw",
+                            "@ramp",
+                            "ptr null",
+                            "shfl.sync",
+                            "bar.sync",
+                            "mma.m16",
+                            "va_start",
+                            "p3:32:32",
+                            "@malloc",
+                            "alias i32",
+                            "@large",
+                            "oracle.module"})
     EXPECT_NE(All.find(Words), std::string::npos) << Words;
 }
 

@@ -147,6 +147,93 @@ TEST(Oracle, SaysWhatItCannotJudge) {
   EXPECT_EQ(verdict(IR, IR), Verdict::Undefined);
 }
 
+TEST(Oracle, ComputesWithNarrowFloatsAndFlushes) {
+  KernelRun Run = runKernel(R"(
+    define ptx_kernel void @k(ptr %p) "denormal-fp-math-f32"="ieee,preserve-sign" {
+      %tiny = load float, ptr %p
+      %flushed = fmul float %tiny, 0x4630000000000000
+      store float %flushed, ptr %p
+      %h = fadd <2 x half> <half 0xH0001, half 2048.0>, <half 0xH0001, half 3.0>
+      %second = getelementptr i32, ptr %p, i32 1
+      store <2 x half> %h, ptr %second
+      %b = uitofp i32 16842753 to bfloat
+      %wide = fpext bfloat %b to float
+      %third = getelementptr i32, ptr %p, i32 2
+      store float %wide, ptr %third
+      ret void
+    })",
+                            {.Buffers = {{0, bytesOf<int>({0x80000})}}});
+  EXPECT_THAT(Run.buffer<int>(0, 3), ElementsAre(0, 0x68020002, 0x4b810000));
+}
+
+TEST(Oracle, KeepsTheSignOfABfloat) {
+  KernelRun Run = runKernel(kernel("ptr %p", R"(
+    %x = load bfloat, ptr %p
+    %one = call bfloat @llvm.copysign.bf16(bfloat 1.0, bfloat %x)
+    store bfloat %one, ptr %p)"),
+                            {.Buffers = {{0, bytesOf<int>({0x8000})}}});
+  EXPECT_THAT(Run.buffer<int>(0, 1), ElementsAre(0xbf80));
+}
+
+TEST(Oracle, RunsWarpOperations) {
+  KernelRun Run = runKernel(kernel("ptr %p", R"(
+    %t = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+    %odd = trunc i32 %t to i1
+    %lanes = call i32 @llvm.nvvm.vote.ballot.sync(i32 15, i1 %odd)
+    %below = call i32 @llvm.nvvm.shfl.sync.up.i32(i32 15, i32 %t, i32 1, i32 0)
+    %sum = add i32 %lanes, %below
+    %at = getelementptr i32, ptr %p, i32 %t
+    store i32 %sum, ptr %at)"),
+                            {.Threads = 4});
+  EXPECT_THAT(Run.buffer<int>(0, 4), ElementsAre(10, 10, 11, 12));
+}
+
+TEST(Oracle, TrapsOnADuplicatedBarrier) {
+  std::string IR = kernel("", R"(
+    %t = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+    %odd = trunc i32 %t to i1
+    br i1 %odd, label %a, label %b
+    a: call void asm sideeffect "bar.sync 0;", ""()
+    ret void
+    b: call void asm sideeffect "bar.sync 0;", ""())");
+  EXPECT_THAT(oracle::run(IR, {.Threads = 2}).Problem,
+              HasSubstr("do not reach together"));
+}
+
+TEST(Oracle, AlignsVariadicArgumentsAsClangReadsThem) {
+  KernelRun Run = runKernel(kernel("ptr %p", R"(
+    %v = call i32 (...) @second(i32 1, ptr byval(i32) align 32 %p)
+    store i32 %v, ptr %p)",
+                                   R"(
+    define i32 @second(...) {
+      %list = alloca ptr
+      call void @llvm.va_start.p0(ptr %list)
+      %first = va_arg ptr %list, i32
+      %next = load ptr, ptr %list
+      %at = getelementptr i8, ptr %next, i32 28
+      %v = load i32, ptr %at, align 32
+      %sum = add i32 %v, %first
+      ret i32 %sum
+    })"),
+                            {.Buffers = {{0, bytesOf<int>({6})}}});
+  EXPECT_THAT(Run.buffer<int>(0, 1), ElementsAre(7));
+}
+
+TEST(Oracle, ShortPointersWrapAndTakeFourBytes) {
+  KernelRun Run = runKernel(
+      kernel("ptr %p", R"(
+    %half = getelementptr i8, ptr addrspace(3) @s, i32 -2147483648
+    %round = getelementptr i8, ptr addrspace(3) %half, i32 -2147483648
+    store ptr addrspace(3) %round, ptr %p
+    %back = load ptr addrspace(3), ptr %p
+    store i32 5, ptr addrspace(3) %back
+    %v = load i32, ptr addrspace(3) @s
+    store i32 %v, ptr %p)",
+             std::string("target datalayout = \"e-p3:32:32\"\n") + SharedArray),
+      {.Buffers = {{0, bytesOf<int>({1, 2})}}});
+  EXPECT_THAT(Run.buffer<int>(0, 2), ElementsAre(5, 2));
+}
+
 TEST(Oracle, SeesDroppedPadding) {
   auto Copying = [](const std::string &Type) {
     return kernel("ptr byval({i8, i32}) align 8 %s, ptr %p",

@@ -1,7 +1,6 @@
 // Statements that read and write scalars.
 
 #include "tool/fuzz/generator/FunctionWriter.h"
-#include "tool/fuzz/generator/Generator.h"
 
 namespace nvptxopt::fuzz {
 
@@ -146,9 +145,30 @@ void FunctionWriter::useAggregate() {
     mix(value("extractvalue $ $$", {Whole.Type, Whole.Name, Path}), *Part);
 }
 
+/// Passes treat a value of many kilobytes in ways of their own.
+void FunctionWriter::readLargeAggregate() {
+  constexpr unsigned Size = 17000;
+  std::string Variable = Module.defineVariable(
+      "@large", "addrspace(1) externally_initialized global",
+      fill("{ [32 x i8], [$ x i8] } { [32 x i8] "
+           "c\"0123456789abcdefghijklmnopqrstuv\", [$ x i8] zeroinitializer }, "
+           "align 16",
+           {Size + 32, Size + 32}));
+  const Shape *Member = Types.integer(Dice.from({16, 32, 64}));
+  const Shape *Type = Types.structOf(
+      {Types.integer(8), Member, Types.array(Types.integer(64), Size / 8)},
+      /*Packed=*/Dice.oneIn(4));
+  Place Start{Variable, Type, 16};
+  Start.Space = ADDRESS_SPACE_GLOBAL;
+  Place From = bytesAt(generic(Start), Dice.from({0, 1, 2, 4}));
+  std::string Whole = value("load $, $, align $", {Type, From, From.Alignment});
+  mix(value("extractvalue $ $, 1", {Type, Whole}), *Member);
+}
+
 void FunctionWriter::fetchTexel() {
-  // There, the back end cannot take a handle that was selected.
-  if (Module.IsOpenCl)
+  // There, the back end cannot take a handle that was selected. And a texture
+  // belongs to one module.
+  if (Module.IsOpenCl || Module.Allowed.TwoModules)
     return;
   const Shape *Handle = Types.integer(64);
   bool AsGeneric = Dice.oneIn(2);

@@ -79,12 +79,15 @@ void FunctionWriter::writeCallee(Callee &Interface) {
   endLifetimes();
   emit("ret $",
        {Interface.Result ? Piece(*Interface.Result) : "i32 " + Digest});
-  std::string Linkage = Dice.from(
-      {"internal ", "internal ", "internal ", "", "linkonce_odr ", "weak "});
-  finish(fill("$$ $($)",
-              {Linkage, Interface.Result ? "ptr" : "i32", Name, Parameters}),
-         Dice.from(
-             {"", " noinline", " noinline", " noinline", " noinline optnone"}));
+  Interface.Linkage = Module.anyLinkage();
+  Interface.Type = Interface.Result ? "ptr (i32, i32" : "i32 (i32, i32";
+  for (const auto &[How, P] : Interface.Parameters)
+    Interface.Type +=
+        ", " + (How == Passing::FirstClass ? P.Type->Text : "ptr");
+  Interface.Type += ")";
+  finish(fill("$$ $($)", {Interface.Linkage, Interface.Result ? "ptr" : "i32",
+                          Name, Parameters}),
+         Module.anyDeviceAttributes());
 }
 
 void FunctionWriter::call(const Callee &Target,
@@ -100,7 +103,10 @@ void FunctionWriter::call(const Callee &Target,
             : putInView(Argument);
     List += fill(", $ $", {declaration(How, P), Passed});
   }
-  std::string Function = Target.Name;
+  // A function that is still being written has no linkage yet.
+  bool IsFinished = !llvm::is_contained(Unfinished, &Target);
+  std::string Function =
+      IsFinished && Dice.oneIn(16) ? aliasOf(Target) : Target.Name;
   if (Dice.oneIn(12))
     Function = disguise({Function});
   std::string Result =
@@ -172,20 +178,10 @@ void FunctionWriter::callAgain() {
 void FunctionWriter::recurse() {
   if (Unfinished.empty() || std::exchange(HasRecursed, true))
     return;
-  std::string Deeper = fresh("deeper"), Join = fresh("join");
-  std::string Before = Block, Unchanged = Digest;
-  emit("br i1 $, label %$, label %$",
-       {value("icmp ne i32 %levels, 0"), Deeper, Join});
-  startBlock(Deeper);
-  nested([&] {
+  when(value("icmp ne i32 %levels, 0"), [&] {
     std::string Levels = value("sub i32 %levels, 1");
     callWithAnyArguments(*Dice.from(Unfinished), Levels);
   });
-  emit("br label %$", {Join});
-  std::string After = Block;
-  startBlock(Join);
-  Digest =
-      value("phi i32 [$, %$], [$, %$]", {Unchanged, Before, Digest, After});
 }
 
 } // namespace nvptxopt::fuzz

@@ -8,6 +8,19 @@ namespace nvptxopt::fuzz {
 
 constexpr const char *Phi = "phi $ [$, %$], [$, %$]";
 
+void FunctionWriter::when(const std::string &Condition,
+                          llvm::function_ref<void()> Write) {
+  std::string Then = fresh("then"), Join = fresh("join");
+  std::string Before = Block, Unchanged = Digest;
+  emit("br i1 $, label %$, label %$", {Condition, Then, Join});
+  startBlock(Then);
+  nested(Write);
+  emit("br label %$", {Join});
+  std::string After = Block;
+  startBlock(Join);
+  Digest = value(Phi, {"i32", Unchanged, Before, Digest, After});
+}
+
 void FunctionWriter::jumpToEither(const std::string &First,
                                   const std::string &Second) {
   if (Dice.oneIn(6))
@@ -133,6 +146,34 @@ void FunctionWriter::walkArray() {
   emit("br i1 $, label %$, label %$",
        {value("icmp ne $, $", {End, Next}), Head, Exit});
   startBlock(Exit);
+}
+
+/// An optimiser turns such a switch into a table of addresses.
+void FunctionWriter::switchTables() {
+  constexpr unsigned Cases = 4;
+  auto [Kind, Space] = Dice.from<std::pair<const char *, unsigned>>(
+      {{"addrspace(4) constant", ADDRESS_SPACE_CONST},
+       {"addrspace(1) constant", ADDRESS_SPACE_GLOBAL}});
+  const Shape *Type = Types.array(Int32, 2);
+  Place Chosen = defineTable(Type, Kind, Space);
+  std::string Join = fresh("join"), Targets;
+  std::string Incoming = fill("[$, %$]", {Chosen.Name, Block});
+  std::vector<std::string> Labels(Cases);
+  for (auto [Index, Label] : llvm::enumerate(Labels)) {
+    Label = fresh("case");
+    Targets += fill(" i32 $, label %$", {Index + 1, Label});
+    Incoming += fill(", [$, %$]", {defineTable(Type, Kind, Space).Name, Label});
+  }
+  emit("switch i32 $, label %$ [$]", {indexBelow(8), Join, Targets});
+  for (const std::string &Label : Labels) {
+    startBlock(Label);
+    emit("br label %$", {Join});
+  }
+  startBlock(Join);
+  Chosen.Name = value("phi $ $", {Chosen.pointerType(), Incoming});
+  Chosen.Alignment = Type->Alignment;
+  Live.Places.push_back(Chosen);
+  readScalar(descend(Chosen, isScalar));
 }
 
 } // namespace nvptxopt::fuzz

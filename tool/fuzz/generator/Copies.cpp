@@ -1,7 +1,6 @@
 // Statements that copy and fill memory.
 
 #include "tool/fuzz/generator/FunctionWriter.h"
-#include "tool/fuzz/generator/Generator.h"
 
 namespace nvptxopt::fuzz {
 
@@ -95,7 +94,7 @@ void FunctionWriter::copyThenEdit() {
 
 /// Copies all bytes to a variable that the oracle compares.
 void FunctionWriter::publish(const Place &Plain) {
-  const Shape *Array = Types.array(Plain.Type, ThreadsPerBlock * Blocks);
+  const Shape *Array = Types.array(Plain.Type, Module.ThreadsInGrid);
   Place Whole{fresh("@result"), Array, 16};
   Whole.Space = ADDRESS_SPACE_GLOBAL;
   Module.defineVariable(Whole.Name, "addrspace(1) global",

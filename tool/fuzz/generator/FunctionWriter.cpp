@@ -1,5 +1,4 @@
 #include "tool/fuzz/generator/FunctionWriter.h"
-#include "tool/fuzz/generator/Generator.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -18,7 +17,7 @@ FunctionWriter::FunctionWriter(ModuleWriter &Module, std::string Name)
   }
   emit("%tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()");
   emit("%block = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()");
-  emit("%first = mul i32 %block, $", {ThreadsPerBlock});
+  emit("%first = mul i32 %block, $", {Module.Threads});
   emit("%gid = add i32 %first, %tid");
   Live.Integers = {"%block"};
 }
@@ -55,44 +54,108 @@ void FunctionWriter::describe(const std::string &Pointer) {
 
 void FunctionWriter::finish(const std::string &Header,
                             const std::string &Attributes) {
-  Module.Functions +=
-      fill("\ndefine $ convergent$$ {\nentry:\n$$\n}\n",
-           {Header, Attributes, Subprogram.empty() ? "" : " !dbg " + Subprogram,
-            Allocas, llvm::join(Lines, "\n")});
+  std::string Common = Module.Convergent;
+  if (Module.DenormalMode)
+    Common += fill(R"( "denormal-fp-math-f32"="$")", {Module.DenormalMode});
+  Module.Functions += fill("\ndefine $$$$ {\nentry:\n$$\n}\n",
+                           {Header, Common, Attributes,
+                            Subprogram.empty() ? "" : " !dbg " + Subprogram,
+                            Allocas, llvm::join(Lines, "\n")});
+}
+
+std::string
+FunctionWriter::helper(const std::string &Name, const std::string &Result,
+                       const std::string &Parameters,
+                       llvm::function_ref<void(FunctionWriter &)> WriteBody,
+                       std::optional<std::string> Linkage) {
+  if (!Module.Helpers.insert(Name).second)
+    return Name;
+  FunctionWriter Writer(Module, Name);
+  WriteBody(Writer);
+  if (!Linkage)
+    Linkage = Module.anyLinkage();
+  Writer.finish(fill("$$ $($)", {*Linkage, Result, Name, Parameters}),
+                Module.anyDeviceAttributes());
+  return Name;
 }
 
 llvm::ArrayRef<FunctionWriter::Statement> FunctionWriter::allStatements() {
   using W = FunctionWriter;
   static const Statement Table[] = {
-      {&W::read, 4, 1},          {&W::addCopy, 3, 1},
-      {&W::write, 3, 2},         {&W::readPointer, 2, 2},
-      {&W::writePointer, 2, 3},  {&W::accessBytes, 2, 3},
-      {&W::atomic, 3, 5},        {&W::useAggregate, 2, 3},
-      {&W::fetchTexel, 2, 10},   {&W::exchangeAtBarrier, 1, 8},
-      {&W::addClosure, 1, 3},    {&W::assign, 2, 3},
-      {&W::copyMembers, 1, 4},   {&W::copyBytes, 2, 3},
-      {&W::fillBytes, 1, 5},     {&W::copyThroughValue, 1, 5},
-      {&W::addTable, 2, 3},      {&W::addSharedCopy, 1, 5},
-      {&W::selectPlace, 1, 3},   {&W::castPlace, 1, 6},
-      {&W::disguisePlace, 2, 4}, {&W::comparePlaces, 2, 6},
-      {&W::branch, 2, 2},        {&W::loop, 2, 2},
-      {&W::callNew, 3, 2},       {&W::callAgain, 3, 2},
-      {&W::recurse, 2, 3},       {&W::copyThenEdit, 2, 2},
-      {&W::walkArray, 2, 4}};
+      {"read", &W::read, 4, 1},
+      {"add-copy", &W::addCopy, 3, 1},
+      {"write", &W::write, 3, 2},
+      {"read-pointer", &W::readPointer, 2, 2},
+      {"write-pointer", &W::writePointer, 2, 3},
+      {"access-bytes", &W::accessBytes, 2, 3},
+      {"atomic", &W::atomic, 3, 5},
+      {"use-aggregate", &W::useAggregate, 2, 3},
+      {"fetch-texel", &W::fetchTexel, 2, 10},
+      {"exchange-at-barrier", &W::exchangeAtBarrier, 1, 8},
+      {"add-closure", &W::addClosure, 1, 3},
+      {"assign", &W::assign, 2, 3},
+      {"copy-members", &W::copyMembers, 1, 4},
+      {"copy-bytes", &W::copyBytes, 2, 3},
+      {"fill-bytes", &W::fillBytes, 1, 5},
+      {"copy-through-value", &W::copyThroughValue, 1, 5},
+      {"add-table", &W::addTable, 2, 3},
+      {"add-shared-copy", &W::addSharedCopy, 1, 5},
+      {"select-place", &W::selectPlace, 1, 3},
+      {"cast-place", &W::castPlace, 1, 6},
+      {"disguise-place", &W::disguisePlace, 2, 4},
+      {"compare-places", &W::comparePlaces, 2, 6},
+      {"branch", &W::branch, 2, 2},
+      {"loop", &W::loop, 2, 2},
+      {"call-new", &W::callNew, 3, 2},
+      {"call-again", &W::callAgain, 3, 2},
+      {"recurse", &W::recurse, 2, 3},
+      {"copy-then-edit", &W::copyThenEdit, 2, 2},
+      {"walk-array", &W::walkArray, 2, 4},
+      {"switch-tables", &W::switchTables, 2, 16},
+      {"compute-integers", &W::computeIntegers, 6, 4},
+      {"read-at-wrapping-index", &W::readAtWrappingIndex, 3, 10},
+      {"compute-floats", &W::computeFloats, 6, 5},
+      {"edit-sign-bit", &W::editSignBit, 3, 16},
+      {"warp-operation", &W::warpOperation, 2, 12},
+      {"meet-under-branch", &W::meetUnderBranch, 3, 12},
+      {"meet-between-branches", &W::meetBetweenBranches, 4, 10},
+      {"merge-with-null", &W::mergeWithNull, 3, 6},
+      {"pass-optional-row", &W::passOptionalRow, 4, 12},
+      {"call-variadic", &W::callVariadic, 3, 12},
+      {"allocate-in-loop", &W::allocateInLoop, 2, 16},
+      {"compare-functions", &W::compareFunctions, 3, 6},
+      {"use-variable-alias", &W::useVariableAlias, 2, 20},
+      {"call-library-name", &W::callLibraryName, 3, 12},
+      {"read-large-aggregate", &W::readLargeAggregate, 2, 40}};
   return Table;
 }
 
+std::vector<std::string> FunctionWriter::statementNames() {
+  std::vector<std::string> Names;
+  for (const Statement &Kind : allStatements())
+    Names.emplace_back(Kind.Name);
+  return Names;
+}
+
 void FunctionWriter::chooseRepertoire() {
+  using W = FunctionWriter;
   Module.Repertoire.clear();
-  for (auto [Index, Kind] : llvm::enumerate(allStatements()))
-    if (Dice.oneIn(Kind.Rarity))
+  for (auto [Index, Kind] : llvm::enumerate(allStatements())) {
+    // Whole warps and a second module are of no use without these.
+    bool IsNeeded = (Kind.Write == &W::meetBetweenBranches &&
+                     Module.Threads != ThreadsPerBlock) ||
+                    (Kind.Write == &W::callNew && Module.Allowed.TwoModules);
+    if ((Dice.oneIn(Kind.Rarity) || IsNeeded) && Module.Allowed.has(Kind.Name))
       Module.Repertoire.insert(Module.Repertoire.end(), Kind.Weight, Index);
+  }
 }
 
 void FunctionWriter::statement() {
   if (!Module.Budget)
     return;
   --Module.Budget;
+  if (Module.Repertoire.empty())
+    return;
   size_t Length = Lines.size();
   for (unsigned Attempt = 0; Attempt < 4 && Lines.size() == Length; ++Attempt)
     (this->*allStatements()[Dice.from(Module.Repertoire)].Write)();

@@ -13,6 +13,7 @@ public:
   FunctionWriter(ModuleWriter &Module, std::string Name);
 
   void writeKernel();
+  static std::vector<std::string> statementNames();
 
 private:
   static constexpr unsigned MaxDepth = 4;
@@ -25,6 +26,7 @@ private:
   };
 
   struct Statement {
+    const char *Name;
     void (FunctionWriter::*Write)();
     unsigned Weight;
     /// One kernel in this many has the statement in its repertoire.
@@ -40,6 +42,8 @@ private:
     std::vector<std::string> Integers;
     /// Variables whose lifetime ends with the innermost scope.
     std::vector<std::string> Mortal;
+    /// The mask of the lanes that run this code; empty if it is not known.
+    std::string Lanes;
   };
 
   // FunctionWriter.cpp: text, and the choice of statements.
@@ -49,6 +53,11 @@ private:
   void startBlock(const std::string &Label);
   void describe(const std::string &Pointer);
   void finish(const std::string &Header, const std::string &Attributes);
+  /// A device function that `WriteBody` fills when its name first comes up.
+  std::string helper(const std::string &Name, const std::string &Result,
+                     const std::string &Parameters,
+                     llvm::function_ref<void(FunctionWriter &)> WriteBody,
+                     std::optional<std::string> Linkage = std::nullopt);
   static llvm::ArrayRef<Statement> allStatements();
   void chooseRepertoire();
   void statement();
@@ -79,6 +88,7 @@ private:
   Place allocate(const Shape *Type, unsigned MinAlignment = 1);
   Place threadSlot(const Shape *Type, unsigned Space, const std::string &Name);
   static Place either(const Place &A, const Place &B, std::string Name);
+  Place defineTable(const Shape *Type, const char *Kind, unsigned Space);
   void addTable();
   void addSharedCopy();
   void selectPlace();
@@ -99,6 +109,7 @@ private:
   void accessBytes();
   void atomic();
   void useAggregate();
+  void readLargeAggregate();
   void fetchTexel();
   void exchangeAtBarrier();
 
@@ -128,6 +139,7 @@ private:
   template <typename Body> void nested(Body Write) {
     Scope Outer = Live;
     Live.Mortal.clear();
+    Live.Lanes.clear();
     ++Depth;
     Write();
     readNewPlaces(Outer.Places.size());
@@ -135,10 +147,12 @@ private:
     --Depth;
     Live = std::move(Outer);
   }
+  void when(const std::string &Condition, llvm::function_ref<void()> Write);
   void jumpToEither(const std::string &First, const std::string &Second);
   void branch();
   void loop();
   void walkArray();
+  void switchTables();
 
   // Calls.cpp
   std::string putInView(const Place &Seen);
@@ -151,6 +165,61 @@ private:
   void callNew();
   void callAgain();
   void recurse();
+
+  // Integers.cpp
+  std::string edgeValue(const Number &Type);
+  std::string opaque(const Number &Type, int64_t Value);
+  std::string binary(const char *Opcode, const Number &Type,
+                     const std::string &Left, const std::string &Right);
+  std::string compare(const std::string &Test, const Number &Type,
+                      const std::string &Left, const std::string &Right);
+  std::string select(const std::string &Condition, const Number &Type,
+                     const std::string &IfTrue, const std::string &IfFalse);
+  std::string convert(const char *Opcode, const std::string &Value,
+                      const Number &From, const Number &To);
+  std::string intrinsic(const char *Name, const Number &Type,
+                        llvm::ArrayRef<std::string> Operands,
+                        const char *Rest = "");
+  void mixAll(const std::string &Value, const Number &Type);
+  std::string anyShift(const Number &Type, const std::string &Value);
+  std::string anyDivision(const Number &Type, const std::string &Value);
+  std::string anyWidening(const Number &Type);
+  std::string anyExtremum(const Number &Type, const std::string &Value);
+  std::string integerExpression(const Number &Type, unsigned Levels);
+  void computeIntegers();
+  void readAtWrappingIndex();
+
+  // Floats.cpp
+  Number anyFloatType(unsigned Lanes);
+  std::string canonicalBits(const std::string &Value, const Number &Type,
+                            bool MergeZeros = false);
+  std::string floatLeaf(const Number &Type);
+  std::string floatExpression(const Number &Type, unsigned Levels);
+  void computeFloats();
+  void editSignBit();
+
+  // Warps.cpp
+  std::string laneCondition();
+  void warpOperation();
+  void alignedOperation();
+  void meetUnderBranch();
+  void meetBetweenBranches();
+
+  // Nulls.cpp
+  std::string orNull(const Place &P);
+  void mergeWithNull();
+  void passOptionalRow();
+
+  // Stack.cpp
+  std::string nextVariadic(const std::string &List, const Place &Expected);
+  void callVariadic();
+  void allocateInLoop();
+
+  // Symbols.cpp
+  std::string aliasOf(const Callee &Target);
+  void compareFunctions();
+  void useVariableAlias();
+  void callLibraryName();
 
   // Kernel.cpp: each `add` returns the type and attributes of the parameter.
   std::string addByValueParameter(const std::string &Param);

@@ -1,7 +1,6 @@
 // The kernel: its parameters, and how its result leaves it.
 
 #include "tool/fuzz/generator/FunctionWriter.h"
-#include "tool/fuzz/generator/Generator.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -35,8 +34,12 @@ std::string FunctionWriter::addAggregateParameter(const std::string &Param) {
 std::string FunctionWriter::addBufferParameter(const std::string &Param) {
   const Shape *Type =
       Types.anyAggregate([&](const Shape &S) { return Module.isPlain(S); });
-  Place P{
-      Param, Type, 16, Dice.oneIn(2), Module.unique(), ADDRESS_SPACE_GLOBAL};
+  Place P{Param,
+          Type,
+          16,
+          Module.Threads == ThreadsPerBlock && Dice.oneIn(2),
+          Module.unique(),
+          ADDRESS_SPACE_GLOBAL};
   if (Dice.oneIn(4))
     P.Space = ADDRESS_SPACE_GLOBAL;
   if (P.Writable)
@@ -44,7 +47,12 @@ std::string FunctionWriter::addBufferParameter(const std::string &Param) {
                    {Shapes::MaxSize, P});
   P.Alignment = Module.anyAlignment(*Type);
   Live.Places.push_back(P);
-  return P.pointerType() + (Dice.oneIn(3) ? " noalias" : "");
+  std::string Promises = Dice.oneIn(3) ? " noalias" : "";
+  if (!P.Writable && Dice.oneIn(2))
+    Promises += " readonly";
+  if (Dice.oneIn(8))
+    mix(value("load volatile i8, $", {P}), *Types.integer(8));
+  return P.pointerType() + Promises;
 }
 
 std::string FunctionWriter::addKernelParameter(const std::string &Param) {
@@ -76,7 +84,7 @@ void FunctionWriter::initializeRows() {
     emit("store <4 x i32> splat (i32 $), $, align 16",
          {Number + 5, cellOf(Module.sharedRow(Number))});
   if (Dice.oneIn(4)) {
-    Place Row = allocate(Types.array(Int32, 4 * ThreadsPerBlock * Blocks), 16);
+    Place Row = allocate(Types.array(Int32, 4 * Module.ThreadsInGrid), 16);
     emit("store <4 x i32> splat (i32 7), $, align 16", {cellOf(Row.Name)});
     Live.Rows.push_back(Row.Name);
   }
@@ -87,6 +95,7 @@ void FunctionWriter::writeKernel() {
   Module.Budget = Dice.from({1, 2, 3, 4, 6, 8, 14});
   initializeRows();
   Live.Integers.push_back("%n");
+  Live.Lanes = "-1";
   std::vector<std::string> Parameters = {"ptr %out",
                                          "i32 \"oracle.random\" %n"};
   for (unsigned I = 0, Count = Dice.between(1, 3); I < Count; ++I) {
@@ -104,20 +113,30 @@ void FunctionWriter::writeKernel() {
   store(Digest, member(cellOf("%out"), 0));
   emit("ret void");
   std::string List = llvm::join(Parameters, ", ");
+  std::string Size = Module.Threads == ThreadsPerBlock
+                         ? ""
+                         : fill(R"( "nvvm.reqntid"="$")", {Module.Threads});
   finish(fill("ptx_kernel void $($)", {Name, List}),
-         Dice.oneIn(10) ? " noinline optnone" : "");
+         Size + (Dice.oneIn(10) ? " noinline optnone" : ""));
 
   // Merging two equal kernels leaves one that calls the other.
   if (MayBeCalled && Dice.oneIn(25)) {
     FunctionWriter Caller(Module, Name + "_caller");
     Caller.emit("call ptx_kernel void $($)", {Name, List});
     Caller.emit("ret void");
-    Caller.finish(fill("ptx_kernel void $($)", {Caller.Name, List}), "");
+    Caller.finish(fill("ptx_kernel void $($)", {Caller.Name, List}), Size);
   }
 }
 
-std::string generateModule(Choices &Dice) {
-  ModuleWriter Module(Dice);
+std::vector<std::string> featureNames() {
+  std::vector<std::string> Names = FunctionWriter::statementNames();
+  Names.insert(Names.end(),
+               {"aliases", "denormal-modes", "short-pointers", "two-modules"});
+  return Names;
+}
+
+std::string generateModule(Choices &Dice, const Traits &Allowed) {
+  ModuleWriter Module(Dice, Allowed);
   unsigned Kernels = Dice.oneIn(8) ? Dice.between(2, 3) : 1;
   for (unsigned I = 0; I < Kernels; ++I)
     FunctionWriter(Module, fill("@kernel$", {I})).writeKernel();

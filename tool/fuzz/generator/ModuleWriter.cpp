@@ -73,14 +73,15 @@ std::string ModuleWriter::constantOf(const Shape &S) {
 std::string ModuleWriter::globalRow() {
   return fill("addrspacecast (ptr addrspace(1) $ to ptr)",
               {defineVariable("@row", "addrspace(1) global",
-                              "[32 x i32] zeroinitializer, align 16")});
+                              fill("[$ x i32] zeroinitializer, align 16",
+                                   {4 * ThreadsInGrid}))});
 }
 
 std::string ModuleWriter::sharedRow(unsigned Number) {
   return fill(
       "addrspacecast (ptr addrspace(3) $ to ptr)",
       {defineVariable(fill("@tile$", {Number}), "internal addrspace(3) global",
-                      "[32 x i32] undef, align 16")});
+                      fill("[$ x i32] undef, align 16", {4 * ThreadsInGrid}))});
 }
 
 std::string ModuleWriter::texture(unsigned Number) {
@@ -92,9 +93,47 @@ std::string ModuleWriter::texture(unsigned Number) {
                         "i64 undef, align 8");
 }
 
+std::string ModuleWriter::edgeTable(const Number &Element) {
+  std::string Name = "@edges_" + Element.text();
+  if (Definitions.contains(Name))
+    return Name;
+  std::vector<llvm::APInt> Edges = Element.edges();
+  llvm::SmallVector<std::string> Items;
+  for (unsigned I = 0; I < EdgeCount; ++I) {
+    auto Edge = Edges.begin() + Dice.below(Edges.size());
+    Items.push_back(fill(
+        "$ $", {Element.asInteger(), Element.asInteger().constant(*Edge)}));
+    Edges.erase(Edge);
+  }
+  return defineVariable(
+      Name, "addrspace(1) externally_initialized global",
+      fill("[$ x $] [$], align 16",
+           {EdgeCount, Element.asInteger(), llvm::join(Items, ", ")}));
+}
+
+std::string ModuleWriter::anyLinkage() {
+  if (Allowed.TwoModules && !Dice.oneIn(3))
+    return Dice.from({"", "linkonce_odr ", "weak "});
+  return Dice.from(
+      {"internal ", "internal ", "internal ", "", "linkonce_odr ", "weak "});
+}
+
+std::string ModuleWriter::anyDeviceAttributes() {
+  std::string Text = Dice.from(
+      {"", " noinline", " noinline", " noinline", " noinline optnone"});
+  if (Allowed.TwoModules && !Dice.oneIn(3))
+    Text += fill(R"( "oracle.module"="$")",
+                 {Dice.from({"second", "second", "second", "available"})});
+  return Text;
+}
+
 std::string ModuleWriter::finish() {
   std::string Text = fill("target triple = \"nvptx64-nvidia-$\"\n\n$\n",
                           {IsOpenCl ? "nvcl" : "cuda", Types.definitions()});
+  if (HasShortPointers)
+    Text.insert(
+        0, "target datalayout = \"e-p3:32:32-p4:32:32-p5:32:32-p6:32:32-"
+           "p7:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64\"\n");
   for (const auto &[Name, Definition] : Definitions)
     Text += Definition;
   Text += Functions + "\n";

@@ -1,7 +1,6 @@
 // Finding places, and the statements that derive new pointers from them.
 
 #include "tool/fuzz/generator/FunctionWriter.h"
-#include "tool/fuzz/generator/Generator.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -121,7 +120,7 @@ Place FunctionWriter::allocate(const Shape *Type, unsigned MinAlignment) {
 /// This thread's element of an internal array, which starts uninitialised.
 Place FunctionWriter::threadSlot(const Shape *Type, unsigned Space,
                                  const std::string &Name) {
-  const Shape *Array = Types.array(Type, ThreadsPerBlock * Blocks);
+  const Shape *Array = Types.array(Type, Module.ThreadsInGrid);
   Module.defineVariable(Name, fill("internal addrspace($) global", {Space}),
                         fill("$ undef, align 16", {Array}));
   Place Whole{Name, Array, 16, true, Module.unique(), Space, Space};
@@ -139,6 +138,21 @@ Place FunctionWriter::either(const Place &A, const Place &B, std::string Name) {
               : ADDRESS_SPACE_GENERIC};
 }
 
+Place FunctionWriter::defineTable(const Shape *Type, const char *Kind,
+                                  unsigned Space) {
+  Place Table{fresh(Dice.oneIn(4) && Kind[0] != 'a' ? "@table." : "@table"),
+              Type,
+              Module.anyAlignment(*Type),
+              false,
+              0,
+              Space,
+              Space};
+  Module.defineVariable(
+      Table.Name, Kind,
+      fill("$ $, align $", {Type, Module.constantOf(*Type), Table.Alignment}));
+  return Table;
+}
+
 void FunctionWriter::addTable() {
   auto IsDefined = [&](const Shape &S) {
     return !(Module.PaddingIsData && S.HasPadding);
@@ -150,23 +164,15 @@ void FunctionWriter::addTable() {
        {"internal addrspace(4) constant", ADDRESS_SPACE_CONST},
        {"addrspace(1) constant", ADDRESS_SPACE_GLOBAL},
        {"private constant", ADDRESS_SPACE_GENERIC}});
-  Place Table{fresh(Dice.oneIn(4) && Kind[0] != 'a' ? "@table." : "@table"),
-              Type,
-              Module.anyAlignment(*Type),
-              false,
-              0,
-              Space,
-              Space};
-  Module.defineVariable(
-      Table.Name, Kind,
-      fill("$ $, align $", {Type, Module.constantOf(*Type), Table.Alignment}));
+  Place Table = defineTable(Type, Kind, Space);
   Live.Places.push_back(Dice.oneIn(3) ? Table : generic(Table));
   read();
 }
 
 void FunctionWriter::addSharedCopy() {
   // In a function that is entered twice, the variable would be reused.
-  if (!Unfinished.empty())
+  // With whole warps, it could be more than a block may have.
+  if (!Unfinished.empty() || Module.Threads != ThreadsPerBlock)
     return;
   Place Source = anyPart();
   Place Copy = threadSlot(Source.Type, ADDRESS_SPACE_SHARED, fresh("@shared"));

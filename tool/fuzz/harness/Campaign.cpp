@@ -18,6 +18,7 @@ namespace nvptxopt::fuzz {
 namespace {
 
 constexpr double SecondsBetweenProgress = 10;
+constexpr unsigned SeedsPerSecondRun = 8;
 
 struct Batch {
   uint64_t FirstSeed;
@@ -59,9 +60,7 @@ struct Campaign {
 } // namespace
 
 Case Campaign::caseOf(uint64_t Seed) const {
-  Case Generated = generateCase(Choices(Seed));
-  Generated.Flags = Options.Flags.value_or(Generated.Flags);
-  return Generated;
+  return generateCase(Choices(Seed), Options.Fixed);
 }
 
 void Campaign::start(uint64_t FirstSeed, unsigned Count) {
@@ -71,6 +70,7 @@ void Campaign::start(uint64_t FirstSeed, unsigned Count) {
     Checks Which = Options.Which;
     Which.Thorough &=
         Options.ThoroughEvery && Seed % Options.ThoroughEvery == 0;
+    Which.RunsPassesTwice = Which.Thorough || Seed % SeedsPerSecondRun == 0;
     return check(caseOf(Seed), Which);
   };
   Running.push_back(
@@ -93,7 +93,7 @@ Error Campaign::record(uint64_t Seed, const Report &R) {
   if (std::error_code Code =
           sys::fs::create_directories(Options.FindingsFolder))
     return createFileError(Options.FindingsFolder, Code);
-  return saveFinding(Subject, R, Kind.Path, Options.Program);
+  return saveFinding(Subject, Options.Which, R, Kind.Path, Options.Program);
 }
 
 Error Campaign::collect() {

@@ -18,8 +18,7 @@ struct CampaignOptions {
   bool StopAtFinding = false;
   /// For the cases that get the slow checks.
   Checks Which;
-  /// In place of the generated flags.
-  std::optional<std::string> Flags;
+  Recipe Fixed;
   std::string FindingsFolder;
   /// This program, for the commands that replay findings.
   std::string Program;

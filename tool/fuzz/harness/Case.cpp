@@ -55,22 +55,33 @@ std::string generateFlags(Choices &Dice) {
       Dice.from({"-mcpu=sm_75", "-mcpu=sm_80", "-mcpu=sm_90", "-mcpu=sm_90",
                  "-mcpu=sm_120", "-mcpu=sm_75 -mattr=+ptx75"});
   unsigned Pipeline = Dice.below(20);
-  if (Pipeline < 5)
+  if (Pipeline < 3)
     Flags += " " + anyPipeline(Dice);
   else if (Pipeline < 8)
     Flags += Dice.from({" -O1", " -O2", " -O3", " -O3", " -Os", " -Oz"});
   else if (Pipeline < 10)
     Flags += " -O0";
-  for (const char *Switch : {" -g", " -split-cost=1", " --per-lane-loads=false",
-                             " --internalize", " --kernel-arg-info"})
+  for (const char *Switch :
+       {" -g", " --per-lane-loads=false", " --kernel-arg-info"})
     if (Dice.oneIn(8))
       Flags += Switch;
+  if (Dice.oneIn(6))
+    Flags += " -split-cost=1";
+  if (Dice.oneIn(4))
+    Flags += Dice.from({" --internalize", " --relocatable"});
   return Flags;
 }
 
-Case generateCase(Choices Dice) {
-  std::string Flags = generateFlags(Dice);
-  return {generateModule(Dice), Flags};
+Case generateCase(Choices Dice, const Recipe &Fixed) {
+  std::string Flags =
+      Fixed.Flags.value_or(generateFlags(Dice)) + Fixed.MoreFlags;
+  auto Has = [&](StringRef Text) { return StringRef(Flags).contains(Text); };
+  Traits Allowed{.Guarded = !Has("function(") && !Has("cgscc("),
+                 .Without = Fixed.Without};
+  Allowed.Matrices = Has("-mcpu=") && !Has("sm_7");
+  Allowed.TwoModules = !Has("-passes=") && Allowed.has("two-modules") &&
+                       (Has("--relocatable") ? !Dice.oneIn(4) : Dice.oneIn(20));
+  return {generateModule(Dice, Allowed), Flags};
 }
 
 } // namespace nvptxopt::fuzz

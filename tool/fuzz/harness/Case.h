@@ -3,7 +3,9 @@
 
 #include "tool/fuzz/generator/Choices.h"
 
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace nvptxopt::fuzz {
 
@@ -20,7 +22,19 @@ struct Case {
 
 /// A target, and the default pipeline at some level or passes in random order.
 std::string generateFlags(Choices &Dice);
-Case generateCase(Choices Dice);
+
+/// What the user fixes of each generated case.
+struct Recipe {
+  /// In place of the generated flags.
+  std::optional<std::string> Flags;
+  /// After them, with a space before each.
+  std::string MoreFlags;
+  /// The generator's features to leave out.
+  std::vector<std::string> Without;
+};
+
+/// The module suits the flags.
+Case generateCase(Choices Dice, const Recipe &Fixed = {});
 
 } // namespace nvptxopt::fuzz
 

@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace nvptxopt::fuzz {
 
-Error saveFinding(const Case &Subject, const Report &Found,
+Error saveFinding(const Case &Subject, const Checks &Which, const Report &Found,
                   const std::string &Path, const std::string &Program) {
   return writeToOutput(Path, [&](raw_ostream &Out) {
     std::string Finding = Found.finding();
@@ -17,6 +17,8 @@ Error saveFinding(const Case &Subject, const Report &Found,
       Out << "; " << Line << '\n';
     Out << "; REPLAY: ";
     sys::printArg(Out, Program, /*Quote=*/false);
+    for (const std::string &Option : Which.inputOptions())
+      Out << ' ' << Option;
     Out << (Found.Broken == Property::SameOnGpu ? " --gpu " : " ");
     sys::printArg(Out, Path, /*Quote=*/false);
     Out << '\n' << Subject.text();
@@ -35,18 +37,18 @@ Error shrink(const Case &Subject, const Checks &Which, const std::string &Path,
   Report Found = replay(Subject, Which);
   if (!Found.Broken)
     return createStringError("there is no finding to shrink");
-  if (Error Failure = saveFinding(Subject, Found, Path, Program))
+  if (Error Failure = saveFinding(Subject, Which, Found, Path, Program))
     return Failure;
 
   // The slow checks would be wasted on a finding that shows without them.
-  Checks Quick{.Defined = Which.Defined, .Seconds = Which.Seconds};
+  Checks Quick = Which;
+  Quick.Thorough = Quick.OnGpu = Quick.NamesStep = false;
   bool IsQuick = replay(Subject, Quick).signature() == Found.signature();
   std::vector<std::string> Words = {
       LLVM_REDUCE, Path, "--in-place", "--test=" + Program,
       "--test-arg=--flags=" + Subject.Flags,
       "--test-arg=--expect=" + Found.signature(),
       std::string("--test-arg=--quick=") + (IsQuick ? "1" : "0"),
-      std::string("--test-arg=--any-input=") + (Which.Defined ? "0" : "1"),
       std::string("--test-arg=--gpu=") + (Which.OnGpu && !IsQuick ? "1" : "0"),
       "--test-arg=--timeout=" + std::to_string(Which.Seconds),
       // The oracle cannot tell that a kernel uses poison. The others make
@@ -54,6 +56,8 @@ Error shrink(const Case &Subject, const Checks &Which, const std::string &Path,
       ("--skip-delta-passes=operands-poison,operands-to-args,"
        "instructions-to-return,arguments-to-return,opcodes,sink-defs-to-uses,"
        "module-data")};
+  for (const std::string &Option : Which.inputOptions())
+    Words.push_back("--test-arg=" + Option);
   std::string Problem;
   if (sys::ExecuteAndWait(LLVM_REDUCE, to_vector_of<StringRef>(Words),
                           std::nullopt, {std::nullopt, "", ""}, 0, 0, &Problem))
@@ -63,7 +67,7 @@ Error shrink(const Case &Subject, const Checks &Which, const std::string &Path,
   if (!Reduced)
     return createFileError(Path, Reduced.getError());
   Case Smaller{(*Reduced)->getBuffer().str(), Subject.Flags};
-  return saveFinding(Smaller, replay(Smaller, Which), Path, Program);
+  return saveFinding(Smaller, Which, replay(Smaller, Which), Path, Program);
 }
 
 } // namespace nvptxopt::fuzz

@@ -11,8 +11,9 @@ namespace nvptxopt::fuzz {
 
 /// The file opens with comments: what was found, and the command that replays
 /// it with `Program`.
-llvm::Error saveFinding(const Case &Subject, const Report &Found,
-                        const std::string &Path, const std::string &Program);
+llvm::Error saveFinding(const Case &Subject, const Checks &Which,
+                        const Report &Found, const std::string &Path,
+                        const std::string &Program);
 
 /// Checks one case in a child process.
 Report replay(const Case &Subject, const Checks &Which);

@@ -63,7 +63,7 @@ static std::vector<oracle::Bytes> launch(Driver &Cuda, void *Kernel,
 }
 
 oracle::Comparison compareWithGpu(const std::string &IR, const std::string &Ptx,
-                                  const oracle::Launch &Setup) {
+                                  oracle::Launch Setup) {
   if (StringRef(Ptx).contains("texmode_independent") ||
       StringRef(Ptx).contains(".texref"))
     return {Verdict::NotSupported, "textures, or OpenCL"};
@@ -73,6 +73,7 @@ oracle::Comparison compareWithGpu(const std::string &IR, const std::string &Ptx,
   const oracle::Kernel *Entry = Code->findKernel("");
   if (!Entry)
     return {Verdict::NotSupported, "no kernel"};
+  Setup.Threads = Entry->Threads.value_or(Setup.Threads);
   oracle::Arguments Values = makeArguments(Entry->Parameters, Setup);
   oracle::Outcome Expected = execute(*Code, *Entry, Values, Setup, 0);
   if (Expected.How != oracle::Ending::Finished)

@@ -13,7 +13,7 @@ bool hasCudaDriver();
 /// Compares the buffers that the first kernel of `IR` leaves in the oracle with
 /// those that `Ptx` leaves on the first GPU.
 oracle::Comparison compareWithGpu(const std::string &IR, const std::string &Ptx,
-                                  const oracle::Launch &Setup);
+                                  oracle::Launch Setup);
 
 } // namespace nvptxopt::fuzz
 

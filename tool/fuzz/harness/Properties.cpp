@@ -1,9 +1,11 @@
 #include "tool/fuzz/harness/Properties.h"
 #include "passes/Registry.h"
 #include "tool/cli/CommandLine.h"
-#include "tool/driver/Compile.h"
-#include "tool/fuzz/generator/Generator.h"
+#include "tool/driver/BuildPipeline.h"
 #include "tool/fuzz/harness/Gpu.h"
+#include "tool/fuzz/harness/Modules.h"
+#include "tool/fuzz/harness/Reference.h"
+#include "tool/fuzz/harness/Tool.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Program.h"
@@ -11,6 +13,21 @@
 using namespace llvm;
 
 namespace nvptxopt::fuzz {
+
+using oracle::Verdict;
+
+std::vector<std::string> Checks::inputOptions() const {
+  std::vector<std::string> Options;
+  if (!Defined)
+    Options.emplace_back("--any-input");
+  if (RunsMain)
+    Options.emplace_back("--main");
+  if (Threads != Checks().Threads)
+    Options.push_back("--block-size=" + utostr(Threads));
+  if (Blocks != Checks().Blocks)
+    Options.push_back("--grid-size=" + utostr(Blocks));
+  return Options;
+}
 
 void Report::setDetail(StringRef Text) {
   Detail = {};
@@ -24,9 +41,8 @@ void Report::fail(Property Which, StringRef Text) {
 
 std::string Report::finding() const {
   const char *const Names[] = {
-      "crash",       "hang",          "rejected",
-      "wrong value", "second run",    "bytes differ",
-      "no code",     "ptxas rejects", "wrong value on the GPU"};
+      "crash",      "hang",         "rejected",      "wrong value",
+      "second run", "bytes differ", "ptxas rejects", "wrong value on the GPU"};
   return Broken ? std::string(Names[static_cast<int>(*Broken)]) + ": " +
                       Detail.data()
                 : "";
@@ -45,64 +61,102 @@ std::string Report::signature() const {
 
 namespace {
 
-struct Result : Compilation {
-  std::string Log;
-  /// The passes that reported a change, in order; only with one thread.
-  std::vector<std::string> Changes;
-
-  bool failed() const { return Outcome != Status::Done; }
-  /// The log from its first error on.
-  StringRef problem() const {
-    size_t Error = Log.find("error");
-    return StringRef(Log).substr(Error == std::string::npos ? 0 : Error);
-  }
-};
-
 /// Each property is a method that does nothing where it does not apply.
 struct Checker {
   const Case &Subject;
   const Checks &Which;
   Config Settings;
+  /// The whole program, and the modules that the tool is given.
+  std::string IR = Subject.IR;
+  std::vector<std::string> Inputs;
+  Reference Original{IR, Which};
   Report Found;
-  std::string Output, Ptx;
-  std::vector<std::string> Fired;
+  /// What the default pipeline takes: the inputs, or the result of -passes=.
+  std::vector<std::string> Prepared;
+  Config Finishing;
+  std::vector<std::string> Ptx, Fired;
 
-  void judge(const std::string &After, oracle::Semantics Rules);
+  bool accepts(const ToolRun &Run, bool MayReject, const Twine &What = "");
+  void noteChanges(const ToolRun &Run);
+  void record(const oracle::Comparison &Result);
+  std::string firstWrongStep();
 
   void parseFlags();
-  void runPasses();
+  void prepareInputs();
+  void runChosenPasses();
+  void generateCode();
   void compareValues();
   void runPassesTwice();
   void runOnOwnOutput();
   void compareBytes();
-  void generateCode();
   void assemble();
   void runOnGpu();
 };
 
 } // namespace
 
-static const oracle::Launch Grid = {.Threads = ThreadsPerBlock,
-                                    .Blocks = Blocks};
-
-static Result runTool(Config Settings, const std::string &IR, OutputKind Emit,
-                      unsigned Jobs = 1) {
-  Settings.Emit = Emit;
-  Settings.Jobs = Jobs;
-  std::string Log;
-  raw_string_ostream Out(Log);
-  std::vector<std::string> Changes;
-  if (Jobs == 1)
-    Settings.OnPassChange = [&](auto &Pass) { Changes.push_back(Pass); };
-  Compilation Done = compile(Settings, MemoryBufferRef(IR, "case.ll"), Out);
-  return {std::move(Done), std::move(Log), std::move(Changes)};
-}
-
 static std::optional<size_t> positionOfPass(StringRef Name) {
   for (auto [Position, Pass] : enumerate(registeredPasses()))
     if (Pass.Name == Name && Pass.Form == RegisteredPass::Plain)
       return Position;
   return std::nullopt;
+}
+
+bool Checker::accepts(const ToolRun &Run, bool MayReject, const Twine &What) {
+  if (Run.Outcome == Status::Usage || (Run.failed() && !MayReject))
+    Found.fail(Property::Accepted, (What + Run.problem()).str());
+  return !Run.failed();
+}
+
+void Checker::noteChanges(const ToolRun &Run) {
+  for (const std::string &Pass : Run.Changes)
+    if (std::optional<size_t> Position = positionOfPass(Pass)) {
+      Found.Fired.set(*Position);
+      Fired.push_back(Pass);
+    }
+}
+
+/// A case is judged only if each of its comparisons is.
+void Checker::record(const oracle::Comparison &Result) {
+  if (Result.Result == Verdict::Same && Found.Verdict)
+    return;
+  Found.Verdict = Result.Result;
+  Found.setDetail(Result.Detail);
+  if (Result.Result == Verdict::Different)
+    Found.Broken = Property::SameValues;
+}
+
+/// Runs ever longer prefixes of the passes on the program as one module.
+std::string Checker::firstWrongStep() {
+  auto IsWrong = [](const oracle::Comparison &Result) {
+    return Result.Result == Verdict::Different;
+  };
+  if (IsWrong(Original.compareWithIr(IR)))
+    return "";
+  std::string Input = IR;
+  for (const Config *Stage : {&Settings, &Finishing}) {
+    std::string Text = pipelineText(*Stage), Last = Input;
+    Config Prefix = *Stage;
+    for (StringRef Pass : split(Text, ',')) {
+      StringRef Passes(Text.data(), Pass.end() - Text.data());
+      if (Passes.count('(') != Passes.count(')'))
+        continue;
+      Prefix.Pipeline = Passes.str();
+      ToolRun Run = runTool(Prefix, Input, OutputKind::Text);
+      if (!Run.failed() &&
+          std::exchange(Last, Run.Outputs[0]) != Run.Outputs[0] &&
+          IsWrong(Original.compareWithIr(Last)))
+        return Pass.str();
+    }
+    if (!Stage->Pipeline)
+      break;
+    Input = Last;
+  }
+  ToolRun Whole = runTool(Finishing, Input, OutputKind::Ptx);
+  return Inputs.size() == 1 || Whole.failed() ||
+                 IsWrong(Original.compareWithPtx(Whole.Outputs))
+             ? "code generation"
+             : "compiling as two modules";
 }
 
 void Checker::parseFlags() {
@@ -114,45 +168,57 @@ void Checker::parseFlags() {
     return Found.fail(Property::Accepted, toString(Parsed.takeError()));
   Settings = Parsed->Settings;
   Settings.Relocatable |= !Which.Defined;
+  Finishing = Settings;
+  Finishing.Pipeline.reset();
 }
 
-void Checker::runPasses() {
-  Result First = runTool(Settings, Subject.IR, OutputKind::Text);
-  Output = First.Output;
-  for (const std::string &Pass : First.Changes)
-    if (std::optional<size_t> Position = positionOfPass(Pass)) {
-      Found.Fired.set(*Position);
-      Fired.push_back(Pass);
-    }
-  // In a random order, a pass may meet what another should have removed.
-  bool MayReject = !Which.Defined || Settings.Pipeline;
-  if (First.Outcome == Status::Usage || (First.failed() && !MayReject))
-    Found.fail(Property::Accepted, First.problem());
+void Checker::prepareInputs() {
+  Error Problem =
+      Which.RunsMain ? addMainKernel(IR).moveInto(IR) : Error::success();
+  Problem = joinErrors(std::move(Problem), splitModules(IR).moveInto(Inputs));
+  std::string Message = toString(std::move(Problem));
+  if (!Message.empty() && Which.Defined)
+    Found.fail(Property::Accepted, Message);
+  if (!Settings.Pipeline)
+    Prepared = Inputs;
 }
 
-void Checker::judge(const std::string &After, oracle::Semantics Rules) {
-  constexpr unsigned Trials = 3;
-  if (!Which.Defined || Found.Broken)
+void Checker::runChosenPasses() {
+  if (!Settings.Pipeline || Inputs.empty())
     return;
-  auto [Verdict, Detail] =
-      oracle::compare(Subject.IR, After, Grid, Rules, Trials);
-  Found.Verdict = Verdict;
-  Found.setDetail(Detail);
-  if (Verdict == oracle::Verdict::Different)
-    Found.Broken = Property::SameValues;
+  // In a random order, a pass may meet what another should have removed.
+  ToolRun Run = runTool(Settings, Inputs, OutputKind::Text);
+  noteChanges(Run);
+  if (!accepts(Run, /*MayReject=*/true))
+    return;
+  Prepared = Run.Outputs;
+  if (Which.Defined && Prepared.size() == 1)
+    record(Original.compareWithIr(Prepared[0]));
+}
+
+void Checker::generateCode() {
+  if (Prepared.empty())
+    return;
+  ToolRun Run = runTool(Finishing, Prepared, OutputKind::Ptx);
+  if (!Settings.Pipeline)
+    noteChanges(Run);
+  Found.Compiled = accepts(Run, !Which.Defined || Settings.Pipeline);
+  if (Found.Compiled)
+    Ptx = Run.Outputs;
+  else
+    Found.Verdict.reset();
 }
 
 void Checker::compareValues() {
-  // Only the whole pipeline promises to guard against the back end.
-  if (!Settings.Pipeline)
-    judge(Output, oracle::Semantics::BackEnd);
-  if (Settings.Pipeline || Which.Thorough)
-    judge(Output, oracle::Semantics::Source);
+  if (Found.Compiled && Which.Defined)
+    record(Original.compareWithPtx(Ptx));
 }
 
 /// Each pass runs twice in a row, so two changes in a row are one too many. Of
 /// the default pipeline, only the passes that did something take part.
 void Checker::runPassesTwice() {
+  if (!Which.RunsPassesTwice || Inputs.size() > 1)
+    return;
   std::string Once = Settings.Pipeline.value_or(join(Fired, ","));
   auto MustSettle = [&](StringRef Pass) {
     // With a parameter, the same name is another pass.
@@ -167,7 +233,7 @@ void Checker::runPassesTwice() {
   if (Twice.Pipeline == Once)
     return;
 
-  Result Run = runTool(Twice, Subject.IR, OutputKind::None);
+  ToolRun Run = runTool(Twice, IR, OutputKind::None);
   for (auto [Pass, Next] :
        zip(Run.Changes, drop_begin(Run.Changes, !Run.Changes.empty())))
     if (Pass == Next && MustSettle(Pass))
@@ -176,72 +242,72 @@ void Checker::runPassesTwice() {
 
 /// The tool's output is input of a kind that the generator does not write.
 void Checker::runOnOwnOutput() {
-  if (!Which.Thorough || Settings.Pipeline)
+  if (!Found.Compiled || !Which.Thorough || Settings.Pipeline)
     return;
-  Result Second = runTool(Settings, Output, OutputKind::Text);
-  if (Second.failed())
-    Found.fail(Property::Accepted, "its own output: " + Second.problem().str());
-  else
-    judge(Second.Output, oracle::Semantics::BackEnd);
+  ToolRun Run = runTool(Settings, Inputs, OutputKind::Text);
+  if (!accepts(Run, /*MayReject=*/false))
+    return;
+  if (runTool(Settings, Inputs, OutputKind::Text, 2).Outputs != Run.Outputs)
+    return Found.fail(Property::SameBytes,
+                      "the IR, from one thread and from two");
+  Run = runTool(Settings, Run.Outputs, OutputKind::Ptx);
+  if (!accepts(Run, /*MayReject=*/false, "its own output: ") || !Which.Defined)
+    return;
+  auto [Result, Detail] = Original.compareWithPtx(Run.Outputs);
+  if (Result == Verdict::Different)
+    Found.fail(Property::SameValues, "from its own output: " + Detail);
 }
 
 void Checker::compareBytes() {
-  if (Which.Thorough &&
-      runTool(Settings, Subject.IR, OutputKind::Text, 2).Output != Output)
-    Found.fail(Property::SameBytes, "the IR, from one thread and from two");
-}
-
-void Checker::generateCode() {
-  if (Settings.Pipeline || !(Which.Thorough || Which.OnGpu))
+  if (!Found.Compiled || !Which.Thorough)
     return;
-  Result Code = runTool(Settings, Subject.IR, OutputKind::Ptx);
-  if (Code.failed())
-    return Found.fail(Property::Compiles, Code.problem());
-  Found.Compiled = true;
-  Ptx = Code.Output;
-  Config Split = Settings;
+  Config Split = Finishing;
   Split.SplitCost = 1;
-  Result One = runTool(Split, Subject.IR, OutputKind::Ptx, 1);
-  if (One.failed())
-    Found.fail(Property::Compiles, One.problem());
-  else if (runTool(Split, Subject.IR, OutputKind::Ptx, 2).Output != One.Output)
+  ToolRun One = runTool(Split, Prepared, OutputKind::Ptx, 1);
+  if (accepts(One, /*MayReject=*/false, "in pieces: ") &&
+      runTool(Split, Prepared, OutputKind::Ptx, 2).Outputs != One.Outputs)
     Found.fail(Property::SameBytes, "the PTX, from one thread and from two");
 }
 
 void Checker::assemble() {
-  if (!Found.Compiled || !Which.Thorough || !Which.Assemble ||
+  // What the executor does not know may be no PTX at all.
+  bool IsSuspect = Found.Verdict == Verdict::NotSupported;
+  if (!Found.Compiled || !(Which.Thorough || IsSuspect) || !Which.Assemble ||
       !sys::findProgramByName("ptxas"))
     return;
-  Result Cubin = runTool(Settings, Subject.IR, OutputKind::Cubin);
+  ToolRun Cubin = runTool(Finishing, Prepared, OutputKind::Cubin);
   Found.Assembled = !Cubin.failed();
   // Each ptxas knows only some GPUs, and none leaves an OpenCL call unresolved.
   bool CannotTell =
       Cubin.problem().contains("option 'gpu-name'") ||
-      (Settings.Relocatable && Cubin.problem().contains("Unresolved extern"));
+      (!Which.Defined && Cubin.problem().contains("Unresolved extern"));
   if (Cubin.failed() && !CannotTell)
     Found.fail(Property::Assembles, Cubin.problem());
 }
 
 void Checker::runOnGpu() {
-  if (!Found.Compiled || !Which.OnGpu)
+  if (Ptx.size() != 1 || !Which.OnGpu)
     return;
-  auto [Verdict, Detail] = compareWithGpu(Subject.IR, Ptx, Grid);
-  Found.RanOnGpu = Verdict == oracle::Verdict::Same;
-  if (Verdict == oracle::Verdict::Different)
+  auto [Result, Detail] = compareWithGpu(
+      IR, Ptx[0], {.Threads = Which.Threads, .Blocks = Which.Blocks});
+  Found.RanOnGpu = Result == Verdict::Same;
+  if (Result == Verdict::Different)
     Found.fail(Property::SameOnGpu, Detail);
 }
 
 Report check(const Case &Subject, const Checks &Which) {
   Checker C{Subject, Which};
-  C.parseFlags();
-  if (!C.Found.Broken)
-    C.runPasses();
-  for (auto Step :
-       {&Checker::compareValues, &Checker::runPassesTwice,
-        &Checker::runOnOwnOutput, &Checker::compareBytes,
-        &Checker::generateCode, &Checker::assemble, &Checker::runOnGpu})
-    if (!C.Found.Broken && !C.Output.empty())
+  for (auto Step : {&Checker::parseFlags, &Checker::prepareInputs,
+                    &Checker::runChosenPasses, &Checker::generateCode,
+                    &Checker::compareValues, &Checker::runPassesTwice,
+                    &Checker::runOnOwnOutput, &Checker::compareBytes,
+                    &Checker::assemble, &Checker::runOnGpu})
+    if (!C.Found.Broken)
       (C.*Step)();
+  if (Which.NamesStep && C.Found.Verdict == Verdict::Different)
+    if (std::string Step = C.firstWrongStep(); !Step.empty())
+      C.Found.setDetail(C.Found.Detail.data() +
+                        ("\nthe result first differs after " + Step));
   return C.Found;
 }
 

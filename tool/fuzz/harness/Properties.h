@@ -1,6 +1,7 @@
 #ifndef NVPTX_OPT_TOOL_FUZZ_HARNESS_PROPERTIES_H
 #define NVPTX_OPT_TOOL_FUZZ_HARNESS_PROPERTIES_H
 
+#include "tool/fuzz/generator/Generator.h"
 #include "tool/fuzz/harness/Case.h"
 #include "tool/fuzz/oracle/Oracle.h"
 
@@ -19,7 +20,6 @@ enum class Property {
   SameValues,
   SecondRunIdle,
   SameBytes,
-  Compiles,
   Assembles,
   SameOnGpu
 };
@@ -28,14 +28,26 @@ struct Checks {
   /// The input is known to be legal and defined, so it must be accepted, and
   /// its values count.
   bool Defined = true;
-  /// Adds the slow properties: same bytes, and code generation with -j1 and
-  /// -j2.
+  /// Adds the slow properties: the tool's own output as input, and the same
+  /// bytes with -j1 and -j2.
   bool Thorough = false;
-  /// With `Thorough`, runs ptxas if it is on the PATH.
+  /// Runs ptxas, if it is on the PATH, with `Thorough` and on PTX that could
+  /// not
+  /// be judged.
   bool Assemble = false;
   bool OnGpu = false;
   /// After this long, a worker counts the case as a hang.
   unsigned Seconds = 30;
+  bool RunsPassesTwice = true;
+  /// After a wrong value, looks for the first step that gives it.
+  bool NamesStep = false;
+  /// Runs the module's `main`, which must return 0, in place of its kernels.
+  bool RunsMain = false;
+  /// A kernel that insists on a size of block gets that.
+  unsigned Threads = ThreadsPerBlock, Blocks = fuzz::Blocks;
+
+  /// The options of nvptx-fuzz that say what the input is and how it is run.
+  std::vector<std::string> inputOptions() const;
 };
 
 /// Plain data, so that it can cross from one process to another.

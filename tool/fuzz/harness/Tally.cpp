@@ -24,7 +24,7 @@ void Tally::add(const Report &R) {
   else if (R.Broken)
     ++NotJudged["a finding"];
   else if (!R.Verdict)
-    ++NotJudged["rejected by passes in random order"];
+    ++NotJudged["rejected after passes in random order"];
   else
     ++NotJudged[(R.Verdict == Verdict::Undefined ? "undefined: "
                                                  : "not supported: ") +
@@ -45,7 +45,7 @@ void Tally::printSummary(raw_ostream &Out, double Seconds,
   };
   Out << formatv("{0} cases in {1:F0} s: {2:F1} a second for each core\n",
                  Cases, Seconds, Cases / CpuSeconds);
-  Row(Judged, "judged by the oracle");
+  Row(Judged, "run as PTX, and judged");
   for (const auto &[Reason, Count] : NotJudged)
     Row(Count, "not judged, " + Reason);
   Row(Compiled, "compiled to PTX");

@@ -79,7 +79,9 @@ Error Addresses::place(GlobalVariable &Variable, bool IsTexture,
 
 Error Addresses::layOut(Program &Code) {
   for (Function &F : M) {
-    Resolved[&F] = pointer(FirstFunction + Code.Routines.size(), F.getType());
+    Address A =
+        F.hasExternalWeakLinkage() ? 0 : FirstFunction + Code.Routines.size();
+    Resolved[&F] = pointer(A, F.getType());
     Code.Routines.push_back(
         {F.getName().str(), reinterpret_cast<uintptr_t>(F.getFunctionType())});
   }

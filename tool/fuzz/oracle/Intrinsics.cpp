@@ -13,8 +13,6 @@ using namespace llvm;
 
 namespace nvptxopt::oracle {
 
-using Use = runtime::Use;
-
 Value *Translator::specialRegister(StringRef Name) {
   auto Read = [&](runtime::Register Which, unsigned Axis) {
     return call(runtime::readRegister, B.getInt64Ty(),
@@ -131,14 +129,17 @@ bool Translator::translateScopedAtomic(CallInst &Call, StringRef Name) {
   return false;
 }
 
-/// Of inline PTX, only fences, atomics and what hides a value from the
-/// optimiser.
+/// Of inline PTX, only fences, barriers, atomics and what hides a value from
+/// the optimiser.
 void Translator::translateAssembly(CallInst &Call) {
   StringRef Text =
       cast<InlineAsm>(Call.getCalledOperand())->getAsmString().trim();
   if (Call.getType()->isVoidTy() && Text.count(';') <= 1 &&
       (Text.empty() || startsWithAny(Text, {"fence.", "membar."})))
     return replace(Call, nullptr);
+
+  if (translateBarrierAssembly(Call, Text))
+    return;
 
   auto [Opcode, Operands] = Text.split(' ');
   if (Opcode.starts_with("atom.") && Operands == "$0, [$1], $2;" &&
@@ -186,10 +187,6 @@ void Translator::translateIntrinsic(CallInst &Call) {
   case Intrinsic::stacksave:
   case Intrinsic::stackrestore:
     return replace(Call, nullptr);
-  case Intrinsic::nvvm_barrier_cta_sync_aligned_all:
-  case Intrinsic::nvvm_barrier_cta_sync_all:
-    call(runtime::barrier, {});
-    return replace(Call, nullptr);
   case Intrinsic::nvvm_internal_addrspace_wrap:
     return replace(Call, castPointer(Last, Call.getType()));
   case Intrinsic::nvvm_move_ptr:
@@ -218,6 +215,8 @@ void Translator::translateIntrinsic(CallInst &Call) {
                                runtime::isInSpace, B.getInt64Ty(),
                                {Last, number(static_cast<uint64_t>(*S))})));
   Name.consume_front("llvm.nvvm.");
+  if (translateCollective(Call, Name))
+    return;
   if (startsWithAny(Name, {"tex.", "tld4.", "txq.", "suld.", "sust.", "suq."}))
     return translateTextureAccess(Call);
   if (Name.starts_with("atomic.") && translateScopedAtomic(Call, Name))

@@ -1,7 +1,7 @@
 #include "tool/fuzz/oracle/Oracle.h"
 #include "tool/fuzz/oracle/Program.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include <functional>
 
 using namespace llvm;
 
@@ -22,9 +22,17 @@ Outcome run(const std::string &IR, const Launch &Setup, Semantics Rules) {
                  Garbage);
 }
 
+Outcome executeByName(const Program &Code, Arguments Values,
+                      const Launch &Setup, uint8_t Garbage) {
+  const Kernel *Entry = Code.findKernel(Setup.Kernel);
+  if (!Entry || Entry->Parameters.size() != Values.Parameters.size())
+    return {Ending::Trapped,
+            "'" + Setup.Kernel + "' is gone, or has other parameters"};
+  return execute(Code, *Entry, std::move(Values), Setup, Garbage);
+}
+
 static Comparison compareOnce(const Program &Before, const Kernel &Original,
-                              const Program &After, const Kernel &Changed,
-                              const Launch &Setup) {
+                              Runner After, const Launch &Setup) {
   Arguments Values = makeArguments(Original.Parameters, Setup);
   Outcome Expected = execute(Before, Original, Values, Setup, Garbage);
   if (Expected.How == Ending::NotSupported)
@@ -34,7 +42,7 @@ static Comparison compareOnce(const Program &Before, const Kernel &Original,
 
   Launch Longer = Setup;
   Longer.Steps *= StepAllowance;
-  Outcome Actual = execute(After, Changed, Values, Longer, OtherGarbage);
+  Outcome Actual = After(Values, Longer, OtherGarbage);
   if (Actual.How == Ending::NotSupported)
     return {Verdict::NotSupported, Actual.Problem};
   std::string Problem = Actual.How == Ending::Finished
@@ -49,17 +57,13 @@ static Comparison compareOnce(const Program &Before, const Kernel &Original,
   return {Verdict::Different, Problem};
 }
 
-static Comparison compareKernel(const Program &Before, const Kernel &Original,
-                                const Program &After, Launch Setup,
-                                unsigned Trials) {
-  const Kernel *Changed = After.findKernel(Original.Name);
-  if (!Changed || Changed->Parameters.size() != Original.Parameters.size())
-    return {Verdict::Different,
-            "'" + Original.Name + "' is gone, or has other parameters"};
+Comparison compareKernel(const Program &Before, const Kernel &Original,
+                         Runner After, Launch Setup, unsigned Trials) {
+  Setup.Kernel = Original.Name;
   Comparison Last;
   bool Judged = false;
   for (; Trials; --Trials, ++Setup.Seed) {
-    Last = compareOnce(Before, Original, After, *Changed, Setup);
+    Last = compareOnce(Before, Original, After, Setup);
     if (Last.Result == Verdict::Different)
       return Last;
     Judged |= Last.Result == Verdict::Same;
@@ -80,7 +84,9 @@ Comparison compare(const std::string &Before, const std::string &After,
   for (const Kernel &Original : Old->Kernels) {
     if (!Setup.Kernel.empty() && Original.Name != Setup.Kernel)
       continue;
-    Result = compareKernel(*Old, Original, *New, Setup, Trials);
+    Result = compareKernel(*Old, Original,
+                           std::bind_front(executeByName, std::cref(*New)),
+                           Setup, Trials);
     if (Result.Result != Verdict::Same)
       break;
   }

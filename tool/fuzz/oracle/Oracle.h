@@ -36,8 +36,7 @@ struct Comparison {
   std::string Detail;
 };
 
-/// Runs both modules on the same arguments, for `Trials` seeds. Seeds for which
-/// the original is undefined are passed over, unless that is all of them.
+/// Calls `compareKernel` for each kernel, or for the one that the launch names.
 Comparison compare(const std::string &Before, const std::string &After,
                    const Launch &Setup, Semantics AfterRules, unsigned Trials);
 

@@ -3,6 +3,7 @@
 #include "tool/fuzz/oracle/Jit.h"
 #include "tool/fuzz/oracle/Translator.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -43,15 +44,27 @@ static Expected<std::unique_ptr<Module>> parse(const std::string &IR,
 }
 
 static Error checkModelled(const Module &M) {
-  if (M.getTargetTriple().getArch() != Triple::nvptx64 ||
-      M.getDataLayout().getPointerSize(static_cast<unsigned>(Space::Shared)) !=
-          8)
+  if (M.getTargetTriple().getArch() != Triple::nvptx64)
     return createStringError("a target without 64-bit NVPTX pointers");
   for (const Function &F : M)
     for (const Instruction &I : instructions(F))
       if (I.isSpecialTerminator() || I.isEHPad())
         return createStringError(Twine("'") + I.getOpcodeName() + "'");
   return Error::success();
+}
+
+static std::optional<Dim3> requiredThreads(const Function &Kernel) {
+  SmallVector<StringRef> Extents;
+  SplitString(Kernel.getFnAttribute("nvvm.reqntid").getValueAsString(), Extents,
+              ", ");
+  if (Extents.empty())
+    return std::nullopt;
+  Dim3 Size;
+  for (auto [Text, Extent] :
+       zip(Extents, std::array{&Size.X, &Size.Y, &Size.Z}))
+    if (Text.getAsInteger(0, *Extent))
+      return std::nullopt;
+  return Size;
 }
 
 static Function *createEntry(Function &Kernel) {
@@ -64,8 +77,12 @@ static Function *createEntry(Function &Kernel) {
   for (Argument &Param : Kernel.args()) {
     Value *Slot =
         B.CreateConstGEP1_32(B.getPtrTy(), Entry->getArg(0), Param.getArgNo());
-    Values.push_back(B.CreateAlignedLoad(
-        Param.getType(), B.CreateLoad(B.getPtrTy(), Slot), Align(1)));
+    // A pointer may be shorter than the host's.
+    Type *T = Param.getType();
+    Value *Stored = B.CreateAlignedLoad(
+        T->isPointerTy() ? Kernel.getDataLayout().getIntPtrType(T) : T,
+        B.CreateLoad(B.getPtrTy(), Slot), Align(1));
+    Values.push_back(B.CreateBitOrPointerCast(Stored, T));
   }
   B.CreateCall(&Kernel, Values);
   B.CreateRetVoid();
@@ -137,7 +154,8 @@ Expected<Program> loadProgram(const std::string &IR, Semantics Rules,
       continue;
     ToHost.translate(*F, Index);
     if (isKernel(*F) || (F->hasName() && F->getName() == AlsoKernel)) {
-      Code.Kernels.push_back({F->getName().str(), signatureOf(*F)});
+      Code.Kernels.push_back(
+          {F->getName().str(), signatureOf(*F), requiredThreads(*F)});
       Entries.push_back(createEntry(*F));
     }
   }

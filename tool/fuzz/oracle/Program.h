@@ -6,6 +6,7 @@
 #include "tool/fuzz/oracle/Oracle.h"
 #include "tool/fuzz/oracle/Signature.h"
 
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 
 #include <memory>
@@ -26,6 +27,8 @@ struct Routine {
 struct Kernel {
   std::string Name;
   Signature Parameters;
+  /// The size of a block, if the kernel insists on one.
+  std::optional<Dim3> Threads;
   /// Takes the host address of each argument's value.
   void (*Entry)(void *const *) = nullptr;
 };
@@ -34,7 +37,7 @@ struct Program : Image {
   Semantics Rules = Semantics::Source;
   std::vector<Kernel> Kernels;
   std::vector<Routine> Routines;
-  /// The messages of the traps in the code.
+  /// The messages of the traps in the code, and the names that it calls.
   std::vector<std::string> Messages;
   std::shared_ptr<void> CodeOwner;
 
@@ -50,6 +53,19 @@ llvm::Expected<Program> loadProgram(const std::string &IR, Semantics Rules,
 /// holds bytes that depend on `Garbage`.
 Outcome execute(const Program &Code, const Kernel &Entry, Arguments Values,
                 const Launch &Setup, uint8_t Garbage);
+
+/// Runs the changed form of the kernel that the launch names.
+using Runner =
+    llvm::function_ref<Outcome(Arguments, const Launch &, uint8_t Garbage)>;
+
+/// A runner for IR. A kernel that is gone counts as a trap.
+Outcome executeByName(const Program &Code, Arguments Values,
+                      const Launch &Setup, uint8_t Garbage);
+
+/// Runs both forms on the same arguments, for `Trials` seeds. Seeds for which
+/// the original is undefined are passed over, unless that is all of them.
+Comparison compareKernel(const Program &Before, const Kernel &Original,
+                         Runner After, Launch Setup, unsigned Trials);
 
 } // namespace nvptxopt::oracle
 

@@ -13,12 +13,14 @@ namespace {
 struct Frame {
   llvm::StringRef Caller;
   size_t FirstLocal;
+  Address List;
 };
 
 struct CallStack {
   std::vector<Frame> Frames;
   /// The byval copies made for the next call.
   size_t Passed = 0;
+  Address PassedList = 0;
   std::vector<Address> ParamAddresses;
   std::vector<void *> ArgumentValues;
 };
@@ -68,11 +70,14 @@ Outcome execute(const Program &Code, const Kernel &Entry, Arguments Values,
   return Result;
 }
 
+Machine &runtime::gpu() { return *Current; }
+
 void runtime::enter(uint64_t Routine) {
   Thread &T = Current->thread();
   CallStack &Own = Current->stack();
-  Own.Frames.push_back(
-      {T.Function, T.Local.objects().size() - std::exchange(Own.Passed, 0)});
+  Own.Frames.push_back({T.Function,
+                        T.Local.objects().size() - std::exchange(Own.Passed, 0),
+                        Own.PassedList});
   T.Function = Current->Code.Routines[Routine].Name;
   Current->checkStack();
   step();
@@ -142,6 +147,10 @@ Address runtime::passByValue(Address A, uint64_t How, uint64_t Alignment,
   return castAddress(Copy, Space::Local, Space::Generic);
 }
 
+void runtime::passList(Address List) { Current->stack().PassedList = List; }
+
+Address runtime::receivedList() { return Current->stack().Frames.back().List; }
+
 void runtime::copy(Address To, uint64_t HowTo, Address From, uint64_t HowFrom,
                    uint64_t Size, uint64_t MayOverlap) {
   if (!Size)
@@ -169,7 +178,11 @@ uint64_t runtime::readRegister(uint64_t Which, uint64_t Axis) {
   return Registers[Which][Axis];
 }
 
-void runtime::barrier() { Current->barrier({}); }
+uint64_t runtime::callSystem(uint64_t Name, uint64_t Count, uint64_t First,
+                             uint64_t Second) {
+  return Current->callSystem(Current->Code.Messages[Name],
+                             llvm::ArrayRef({First, Second}).take_front(Count));
+}
 
 void runtime::writeSurface(uint64_t Hash) { Current->writeSurface(Hash); }
 

@@ -12,6 +12,8 @@ using namespace machine;
 
 enum Register : uint64_t { ThreadId, ThreadCount, BlockId, BlockCount, Lane };
 
+Machine &gpu();
+
 void enter(uint64_t Routine);
 void leave();
 void step();
@@ -30,12 +32,16 @@ void forget(Address A, uint64_t S);
 /// The generic address of a copy that belongs to the function called next.
 Address passByValue(Address A, uint64_t How, uint64_t Alignment,
                     uint64_t ReadOnly);
+/// The variadic arguments of the function called next, and of this one.
+void passList(Address List);
+Address receivedList();
 void copy(Address To, uint64_t HowTo, Address From, uint64_t HowFrom,
           uint64_t Size, uint64_t MayOverlap);
 void fill(Address To, uint64_t HowTo, uint64_t Value, uint64_t Size);
 
 uint64_t readRegister(uint64_t Which, uint64_t Axis);
-void barrier();
+uint64_t callSystem(uint64_t Name, uint64_t Count, uint64_t First,
+                    uint64_t Second);
 void writeSurface(uint64_t Hash);
 
 } // namespace nvptxopt::oracle::runtime

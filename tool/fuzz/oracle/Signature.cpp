@@ -10,7 +10,8 @@ static Field scalarField(const Argument &Param, Type *T, uint64_t Offset,
                          bool InArray) {
   AttributeSet Attributes = Param.getAttributes();
   if (T->isPointerTy())
-    return {Field::Pointer, Offset, 64,
+    return {Field::Pointer, Offset,
+            Param.getParent()->getDataLayout().getPointerTypeSizeInBits(T),
             modelledSpace(T->getPointerAddressSpace()).value_or(Space::Global)};
   unsigned Bits = T->getScalarSizeInBits();
   if (T->isIntegerTy(64) && Attributes.hasAttribute("oracle.pointers"))

@@ -3,6 +3,7 @@
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
 #include <bit>
@@ -10,8 +11,6 @@
 using namespace llvm;
 
 namespace nvptxopt::oracle {
-
-using Use = runtime::Use;
 
 Value *Translator::callAt(uintptr_t Function, Type *Result,
                           ArrayRef<Value *> Operands) {
@@ -107,9 +106,15 @@ bool Translator::isModelled(const Instruction &I) const {
            Gpu.getTypeAllocSize(T) == Host.getTypeAllocSize(T);
   };
   if (const auto *Offset = dyn_cast<GetElementPtrInst>(&I))
-    return Fits(Offset->getSourceElementType());
-  if (isa<VAArgInst>(I) ||
-      (isa<AddrSpaceCastInst>(I) && I.getType()->isVectorTy()))
+    return I.getType()->isVectorTy()
+               ? !holdsShortPointers(I.getType()) &&
+                     Fits(Offset->getSourceElementType())
+               : holdsShortPointers(Offset->getSourceElementType()) ||
+                     Fits(Offset->getSourceElementType());
+  if (isa<AddrSpaceCastInst>(I) && I.getType()->isVectorTy())
+    return false;
+  if (isa<LoadInst, StoreInst>(I) && !getLoadStoreType(&I)->isPointerTy() &&
+      holdsShortPointers(getLoadStoreType(&I)))
     return false;
   if (!I.mayReadOrWriteMemory() && !isa<AddrSpaceCastInst, AllocaInst>(I))
     return true;
@@ -127,11 +132,16 @@ void Translator::translate(Instruction &I) {
   if (!isModelled(I))
     return unsupported(I, Twine("this form of ") + I.getOpcodeName());
   I.dropUnknownNonDebugMetadata();
+  moveBfloatAsBits(I);
+  if (emulateFloats(I) || translateShortPointers(I) ||
+      translateVariadicAccess(I))
+    return;
 
   if (auto *Load = dyn_cast<LoadInst>(&I)) {
     redirect(I, 0, I.getType(), Load->getAlign(), Use::Read);
     Load->setAtomic(AtomicOrdering::NotAtomic);
     Load->setAlignment(Align(1));
+    loadMembersOnly(*Load);
   } else if (auto *Store = dyn_cast<StoreInst>(&I)) {
     redirect(I, 1, I.getOperand(0)->getType(), Store->getAlign(), Use::Write);
     Store->setAtomic(AtomicOrdering::NotAtomic);
@@ -145,7 +155,8 @@ void Translator::translate(Instruction &I) {
   } else if (I.isIntDivRem()) {
     translateDivision(cast<BinaryOperator>(I));
   } else if (auto *Call = dyn_cast<CallInst>(&I)) {
-    translateCall(*Call);
+    bool Packs = Call->getFunctionType()->isVarArg() && !isa<IntrinsicInst>(I);
+    translateCall(Packs ? packVariadicArguments(*Call) : *Call);
   } else if (auto *Branch = dyn_cast<IndirectBrInst>(&I)) {
     translateIndirectBranch(*Branch);
   } else if (isa<ReturnInst>(I)) {
@@ -155,11 +166,34 @@ void Translator::translate(Instruction &I) {
   }
 }
 
+Value *Translator::locate(Value *Pointer, Type *Accessed, Align Alignment,
+                          Use Kind) {
+  Value *How = access(Pointer, Gpu.getTypeStoreSize(Accessed), Alignment, Kind);
+  return call(runtime::locate, B.getPtrTy(), {Pointer, How});
+}
+
 void Translator::redirect(Instruction &I, unsigned Operand, Type *Accessed,
                           Align Alignment, Use Kind) {
-  Value *Pointer = I.getOperand(Operand);
-  Value *How = access(Pointer, Gpu.getTypeStoreSize(Accessed), Alignment, Kind);
-  I.setOperand(Operand, call(runtime::locate, B.getPtrTy(), {Pointer, How}));
+  I.setOperand(Operand,
+               locate(I.getOperand(Operand), Accessed, Alignment, Kind));
+}
+
+/// The host's back end takes seconds over a value with thousands of members.
+void Translator::loadMembersOnly(LoadInst &Load) {
+  constexpr uint64_t LargeSize = 1024;
+  Type *T = Load.getType();
+  if (!T->isAggregateType() || Gpu.getTypeAllocSize(T) < LargeSize ||
+      !all_of(Load.users(), IsaPred<ExtractValueInst>))
+    return;
+  for (User *Reader : Load.users()) {
+    SmallVector<Value *> Path = {B.getInt32(0)};
+    for (unsigned Index : cast<ExtractValueInst>(Reader)->indices())
+      Path.push_back(B.getInt32(Index));
+    Reader->replaceAllUsesWith(B.CreateAlignedLoad(
+        Reader->getType(), B.CreateGEP(T, Load.getPointerOperand(), Path),
+        Align(1)));
+  }
+  replace(Load, nullptr);
 }
 
 /// Only one thread runs at a time, so plain accesses are atomic.
@@ -180,10 +214,14 @@ void Translator::translateAlloca(AllocaInst &Alloca) {
   Value *Size =
       B.CreateMul(widen(Alloca.getArraySize()),
                   number(Gpu.getTypeAllocSize(Alloca.getAllocatedType())));
+  replace(Alloca, allocate(Size, Alloca.getAlign(), Alloca.getType()));
+}
+
+Value *Translator::allocate(Value *Size, Align Alignment, Type *Pointer) {
   Value *Local =
       call(runtime::allocate, B.getPtrTy(static_cast<unsigned>(Space::Local)),
-           {Size, number(Alloca.getAlign().value())});
-  replace(Alloca, castPointer(Local, Alloca.getType()));
+           {Size, number(Alignment.value())});
+  return castPointer(Local, Pointer);
 }
 
 /// The CPU would raise a signal where these are undefined.
@@ -241,6 +279,22 @@ void Translator::passByValue(CallInst &Call, unsigned Position) {
                                    : castPointer(Copy, Source->getType()));
 }
 
+/// The machine has the driver's functions, such as `vprintf` and `malloc`.
+void Translator::translateExternalCall(CallInst &Call) {
+  StringRef Name = Call.getCalledFunction()->getName();
+  auto IsWord = [](const Value *V) { return V->getType()->isIntOrPtrTy(); };
+  if (!is_contained({"vprintf", "malloc", "free"}, Name) ||
+      Call.arg_size() > 2 || !all_of(Call.args(), IsWord) ||
+      (!Call.use_empty() && !IsWord(&Call)))
+    return unsupported(Call, "a call to '" + Name + "'");
+  SmallVector<Value *> Operands = {message(Name), number(Call.arg_size()),
+                                   number(0), number(0)};
+  for (auto [Operand, Argument] : zip(drop_begin(Operands, 2), Call.args()))
+    Operand =
+        Argument->getType()->isPointerTy() ? Argument.get() : widen(Argument);
+  replace(Call, call(runtime::callSystem, Call.getType(), Operands));
+}
+
 void Translator::translateCall(CallInst &Call) {
   Function *Callee = Call.getCalledFunction();
   if (Call.isInlineAsm())
@@ -248,7 +302,7 @@ void Translator::translateCall(CallInst &Call) {
   if (Callee && Callee->isIntrinsic())
     return translateIntrinsic(Call);
   if (Callee && Callee->isDeclaration())
-    return unsupported(Call, "a call to '" + Callee->getName() + "'");
+    return translateExternalCall(Call);
   if (Call.hasOperandBundles())
     return unsupported(Call, "an operand bundle");
 

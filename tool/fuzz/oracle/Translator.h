@@ -22,17 +22,25 @@ public:
   void translate(llvm::Function &F, uint64_t Routine);
 
 private:
+  using Use = machine::Use;
+
   // Translator.cpp
   void translate(llvm::Instruction &I);
   bool resolveOperands(llvm::Instruction &I);
   bool isModelled(const llvm::Instruction &I) const;
   void countLoopSteps(llvm::Function &F);
   void redirect(llvm::Instruction &I, unsigned Operand, llvm::Type *Accessed,
-                llvm::Align Alignment, runtime::Use Kind);
+                llvm::Align Alignment, Use Kind);
+  llvm::Value *locate(llvm::Value *Pointer, llvm::Type *Accessed,
+                      llvm::Align Alignment, Use Kind);
+  llvm::Value *allocate(llvm::Value *Size, llvm::Align Alignment,
+                        llvm::Type *Pointer);
+  void loadMembersOnly(llvm::LoadInst &Load);
   void translateAtomic(llvm::Instruction &I);
   void translateAlloca(llvm::AllocaInst &Alloca);
   void translateDivision(llvm::BinaryOperator &Division);
   void translateIndirectBranch(llvm::IndirectBrInst &Branch);
+  void translateExternalCall(llvm::CallInst &Call);
   void translateCall(llvm::CallInst &Call);
   void passByValue(llvm::CallInst &Call, unsigned Position);
 
@@ -43,6 +51,25 @@ private:
   bool translateScopedAtomic(llvm::CallInst &Call, llvm::StringRef Name);
   void translateAssembly(llvm::CallInst &Call);
   llvm::Value *specialRegister(llvm::StringRef Name);
+
+  // Collectives.cpp
+  llvm::Value *newSite();
+  bool translateBarrierAssembly(llvm::CallInst &Call, llvm::StringRef Text);
+  bool translateCollective(llvm::CallInst &Call, llvm::StringRef Name);
+
+  // Floats.cpp
+  llvm::Value *bitsOf(llvm::Value *V);
+  void moveBfloatAsBits(llvm::Instruction &I);
+  bool emulateFloats(llvm::Instruction &I);
+  llvm::Value *emulateLane(llvm::Instruction &I,
+                           llvm::MutableArrayRef<llvm::Value *> Operands);
+
+  // Layouts.cpp
+  bool isShortPointer(llvm::Type *T) const;
+  bool holdsShortPointers(llvm::Type *T) const;
+  bool translateShortPointers(llvm::Instruction &I);
+  llvm::CallInst &packVariadicArguments(llvm::CallInst &Call);
+  bool translateVariadicAccess(llvm::Instruction &I);
 
   template <typename Signature>
   llvm::Value *call(Signature *Function, llvm::Type *Result,
@@ -59,7 +86,7 @@ private:
   llvm::Value *widen(llvm::Value *V);
   llvm::Value *message(const llvm::Twine &Text);
   llvm::Value *access(const llvm::Value *Pointer, uint64_t Size,
-                      llvm::MaybeAlign Alignment, runtime::Use Kind);
+                      llvm::MaybeAlign Alignment, Use Kind);
   llvm::Value *castPointer(llvm::Value *Pointer, llvm::Type *To);
   void stop(Ending How, const llvm::Twine &Text);
   void replace(llvm::Instruction &I, llvm::Value *With);
@@ -71,6 +98,7 @@ private:
   Addresses &Symbols;
   Program &Code;
   llvm::IRBuilder<> B;
+  uint64_t Sites = 0;
 };
 
 } // namespace nvptxopt::oracle
