@@ -103,8 +103,8 @@ TEST(PtxModel, Statements) {
 }
 
 TEST(PtxModel, ItemsOfDamagedTextStayInOrder) {
-  std::mt19937 Random(1);
-  for (int Trial = 0; Trial < 500; ++Trial) {
+  for (int Seed = 0; Seed < 500; ++Seed) {
+    std::mt19937 Random(Seed);
     std::string Text = Sample.take_front(Random() % Sample.size() + 1).str();
     for (int Damage = 0; Damage < 4; ++Damage)
       Text[Random() % Text.size()] = Sample[Random() % Sample.size()];

@@ -119,9 +119,11 @@ static Word findSetBit(Inst, Word A, Word B, Word C) {
   if (!Wanted)
     return B < 32 && A >> B & 1 ? B : UINT32_MAX;
   int Step = Wanted > 0 ? 1 : -1;
-  for (; B < 32; B += Step)
-    if (A >> B & 1 && !(Wanted -= Step))
+  for (; B < 32; B += Step) {
+    Wanted -= A >> B & 1 ? Step : 0;
+    if (!Wanted)
       return B;
+  }
   return UINT32_MAX;
 }
 

@@ -87,7 +87,8 @@ enum : uint8_t { KeepsNaN = 1, TakesMagnitudes = 2, CombinesSigns = 4 };
 template <bool WantsLarger>
 static Word extreme(Inst I, Word A, Word B, Word C) {
   double Chosen = NAN;
-  for (Word Bits : ArrayRef({A, B, C}).take_front(I.Count)) {
+  const Word Sources[] = {A, B, C};
+  for (Word Bits : ArrayRef(Sources).take_front(I.Count)) {
     double Next = toDouble(I.T, Bits);
     Next = I.Mode & TakesMagnitudes ? std::abs(Next) : Next;
     if (std::isnan(Next) && I.Mode & KeepsNaN)

@@ -5,6 +5,7 @@
 #include "llvm/Support/Format.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <bit>
 #include <cstring>
 
 using namespace llvm;
@@ -78,7 +79,7 @@ unsigned Machine::printOne(StringRef &Format, Address &Next) {
   else if (IsOneOf("aAeEfFgG"))
     Print(takeArgument<double>(*this, Next));
   else if (IsOneOf("p"))
-    Print(takeArgument<void *>(*this, Next));
+    Print(std::bit_cast<void *>(takeArgument<Address>(*this, Next)));
   else if (!IsOneOf("s"))
     stop(Ending::NotSupported, "the printf conversion '" + Kind + "'");
   else if (auto Text = takeArgument<Address>(*this, Next))

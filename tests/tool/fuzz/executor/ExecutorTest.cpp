@@ -59,6 +59,7 @@ TEST(Executor, BitFieldsAndCarries) {
   EXPECT_EQ(r0("bfi.b32 %r0, 0xff, 0, 28, 8;"), 0xf0000000);
   EXPECT_EQ(r0("lop3.b32 %r0, 0xf0, 0xcc, 0xaa, (0xf0 & 0xcc) ^ 0xaa;"), 0x6aU);
   EXPECT_EQ(r0("prmt.b32 %r0, 0x80, 0, 0x1180;"), 0xff80U);
+  EXPECT_EQ(r0("fns.b32 %r0, 0xaaaaaaaa, 6, -2;"), 3U);
   EXPECT_EQ(r0("szext.clamp.s32 %r0, 4, 3;"), 0xfffffffc);
   EXPECT_EQ(r0("sub.cc.u32 %r1, 0, 1; subc.u32 %r0, 5, 1;"), 3U);
   EXPECT_EQ(r0("add.cc.u32 %r1, -1, 1; madc.hi.u32 %r0, -1, 2, 5;"), 7U);

@@ -26,7 +26,7 @@ std::vector<uint64_t> edgeValues(size_t Count) {
                        0x1p64, 1e-40, 1e-310, 3e38, HUGE_VAL})
     Edges.insert(Edges.end(),
                  {as<uint64_t>(Value), as<uint64_t>(float(Value))});
-  std::mt19937_64 Random(1);
+  std::mt19937_64 Random(Count);
   std::vector<uint64_t> Values(Count);
   for (uint64_t &Value : Values) {
     // The third kind is of moderate size as a double, a float and a half.
@@ -39,7 +39,7 @@ std::vector<uint64_t> edgeValues(size_t Count) {
 }
 
 std::vector<int> smallIntegers(size_t Count) {
-  std::mt19937 Random(1);
+  std::mt19937 Random(Count);
   std::vector<int> Values(Count);
   for (int &Value : Values)
     Value = static_cast<int>(Random() % 41) - 12;

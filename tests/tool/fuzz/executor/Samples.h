@@ -68,7 +68,7 @@ inline float toBfloat(float Value) {
 
 /// All NaNs count as one.
 template <typename T> ANYWHERE uint64_t bits(T Value) {
-  return Value != Value ? 1 : as<uint64_t>(Value);
+  return std::isnan(Value) ? 1 : as<uint64_t>(Value);
 }
 
 struct Mixed {
@@ -106,9 +106,9 @@ inline ANYWHERE uint64_t throughSwitch(uint64_t A, uint64_t B) {
   }
 }
 
-constexpr unsigned ResultCount = 128;
+constexpr unsigned ResultCount = 92;
 /// The results from this one on are floats from the mathematical library.
-constexpr unsigned FirstApproximate = 112;
+constexpr unsigned FirstApproximate = 80;
 
 inline ANYWHERE uint64_t *integers(uint64_t A, uint64_t B, uint64_t C,
                                    uint64_t *Out) {
