@@ -124,17 +124,27 @@ StringRef Lexer::textFrom(StringRef First) const {
 }
 
 StringRef Lexer::takeUntil(StringRef Stops) {
+  // Whole function bodies are skipped in this way, so only the tokens that can
+  // end the text or hide its end are scanned.
+  std::array<bool, 256> Table{};
+  bool *Matters = Table.data();
+  for (StringRef Set : {Stops, StringRef("{}()\"/")})
+    for (uint8_t C : Set)
+      Matters[C] = true;
+
   const char *First = Next.begin();
   for (size_t Depth = 0; !atEnd(); take()) {
-    char C = *Next.begin();
-    if (WordCharacters[static_cast<uint8_t>(C)])
-      continue;
+    char C = Next.front();
     if (Depth == 0 && Stops.contains(C))
       break;
     if (C == '{' || C == '(')
       ++Depth;
     else if (Depth && (C == '}' || C == ')'))
       --Depth;
+    const char *Ahead = Rest.begin(), *End = Rest.end();
+    while (Ahead != End && !Matters[static_cast<uint8_t>(*Ahead)])
+      ++Ahead;
+    Rest = StringRef(Ahead, End - Ahead);
   }
   StringRef Before(First, Next.begin() - First);
   take();

@@ -110,7 +110,8 @@ Error Decoder::declare(const ptx::Variable &Declared) {
   Scope &Here = Scopes[Current];
   bool IsRegister = Declared.Space == ".reg";
   bool IsInFrame = IsRegister || Declared.Space == ".param";
-  if (Declared.Type.empty() || Declared.Link != ptx::Linkage::Internal || (IsInFrame && Declared.Size > MaxPlaceSize) ||
+  if (Declared.Type.empty() || Declared.Link != ptx::Linkage::Internal ||
+      (IsInFrame && Declared.Size > MaxPlaceSize) ||
       (IsRegister ? Declared.VectorLength != 1
                   : Declared.RegisterCount.has_value()))
     return createStringError("'" + Declared.Declaration + "'");
