@@ -27,37 +27,6 @@ int statusOfPtxMain(const std::string &Ptx) {
   return static_cast<int>(expectFinished(executor::runPtxMain(Ptx)).Returned);
 }
 
-/// An empty string if the two agree.
-static std::string compareKernel(const oracle::Program &Source,
-                                 const oracle::Kernel &Kernel,
-                                 const executor::Program &Final, Launch Setup) {
-  constexpr unsigned Trials = 8, StepAllowance = 20;
-  constexpr uint8_t Garbage[] = {0xa5, 0x5a};
-  Setup.Kernel = Kernel.Name;
-  std::string Unjudged;
-  bool IsJudged = false;
-  for (unsigned Trial = 0; Trial < Trials; ++Trial, ++Setup.Seed) {
-    machine::Arguments Values = makeArguments(Kernel.Parameters, Setup);
-    Outcome Expected =
-        execute(Source, Kernel, Values, Setup, Garbage[Trial % 2]);
-    if (Expected.How != Ending::Finished) {
-      Unjudged = "the IR does not finish: " + Expected.Problem;
-      continue;
-    }
-    Launch Longer = Setup;
-    Longer.Steps *= StepAllowance;
-    Outcome Actual = Final.run(Values, Longer, Garbage[1 - Trial % 2]);
-    if (Actual.How == Ending::NotSupported)
-      return "not supported: " + Actual.Problem;
-    if (Actual.How != Ending::Finished)
-      return Actual.Problem;
-    if (std::string Found = difference(Expected, Actual); !Found.empty())
-      return Found;
-    IsJudged = true;
-  }
-  return IsJudged ? "" : Unjudged;
-}
-
 testing::AssertionResult sameBehaviourAsPtx(const std::string &IR,
                                             const Arguments &Flags,
                                             const Launch &Setup) {
@@ -72,11 +41,18 @@ testing::AssertionResult sameBehaviourAsPtx(const std::string &IR,
            << "not supported as PTX: " << toString(Final.takeError());
   if (!Source->findKernel(Setup.Kernel))
     return testing::AssertionFailure() << "no such kernel";
-  for (const oracle::Kernel &Kernel : Source->Kernels)
-    if (Setup.Kernel.empty() || Kernel.Name == Setup.Kernel)
-      if (std::string Problem = compareKernel(*Source, Kernel, *Final, Setup);
-          !Problem.empty())
-        return testing::AssertionFailure() << Problem << " in:\n" << Ptx;
+  constexpr unsigned Trials = 8;
+  for (const oracle::Kernel &Kernel : Source->Kernels) {
+    if (!Setup.Kernel.empty() && Kernel.Name != Setup.Kernel)
+      continue;
+    auto [Result, Detail] = compareKernel(
+        *Source, Kernel, [&](const auto &...Run) { return Final->run(Run...); },
+        Setup, Trials);
+    if (Result == oracle::Verdict::Different)
+      return testing::AssertionFailure() << Detail << " in:\n" << Ptx;
+    if (Result != oracle::Verdict::Same)
+      return testing::AssertionFailure() << "cannot be judged: " << Detail;
+  }
   return testing::AssertionSuccess();
 }
 
