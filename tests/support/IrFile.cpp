@@ -1,4 +1,5 @@
 #include "tests/support/IrFile.h"
+#include "tests/support/LaunchLine.h"
 #include "tests/support/PassFixture.h"
 #include "tool/cli/CommandLine.h"
 
@@ -88,7 +89,8 @@ static AssertionResult checkPtx(const std::string &Ptx,
                       : AssertionSuccess();
 }
 
-static AssertionResult holdsWith(const IrFile &File, Arguments Flags) {
+static AssertionResult holdsWith(const IrFile &File, const Arguments &Given) {
+  Arguments Flags = Given;
   Flags.push_back(File.Path);
   if (!is_contained(Flags, "-S"))
     Flags.emplace_back("--emit=ptx");
@@ -109,6 +111,12 @@ static AssertionResult holdsWith(const IrFile &File, Arguments Flags) {
   if (File.has("CHECK"))
     if (AssertionResult Shape = matchesChecks(Run.Output, File.Text); !Shape)
       return Shape;
+  for (const std::string &Line : File.directives("LAUNCH"))
+    if (Settings.Emit == OutputKind::Ptx)
+      if (AssertionResult Values =
+              launchHolds(Line, Run.Output, File.Text, Given);
+          !Values)
+        return Values;
   if (Settings.Emit == OutputKind::Ptx)
     return checkPtx(Run.Output, Settings);
   return Settings.Pipeline ? checkPasses(File, Settings) : AssertionSuccess();
