@@ -45,9 +45,7 @@ template <auto Function> struct PlainPass : Named<Function> {
   const char *RemarkName;
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
-    PassContext Context(
-        RemarkName, {this->Parameters}, M, *Options,
-        Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
+    PassContext Context(RemarkName, {this->Parameters}, M, *Options, Analyses);
     return Function(M, Context) ? PreservedAnalyses::none()
                                 : PreservedAnalyses::all();
   }

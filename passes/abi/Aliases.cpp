@@ -98,7 +98,7 @@ bool resolveAliases(Module &M, PassContext &Context) {
   if (M.alias_empty())
     return false;
   unlistPartialAliases(M);
-  Annotations Known(M);
+  Annotations &Known = Context.annotations();
   bool Changed = false;
   for (GlobalAlias &Alias : make_early_inc_range(M.aliases())) {
     bool Stays = ptxCanExpress(Alias, Context.target());

@@ -1,6 +1,8 @@
 // ptxas lets a device function's parameters and result be aligned to at most
 // 128 bytes. A kernel's parameters have no such limit, and keep their layout.
 
+#include "passes/analysis/Addresses.h"
+#include "passes/analysis/UseWalk.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/support/PassContext.h"
 #include "passes/utils/Byval.h"
@@ -46,26 +48,6 @@ static AttributeList limitAlignment(AttributeList Attributes,
   return Attributes;
 }
 
-/// The loads and copies that read a parameter, if nothing else sees its
-/// address.
-static std::optional<SmallVector<Instruction *>> plainReadsOf(Argument &Param) {
-  SmallVector<Instruction *> Reads;
-  SmallVector<Value *> Pointers{&Param};
-  while (!Pointers.empty())
-    for (Use &Address : Pointers.pop_back_val()->uses()) {
-      auto *I = cast<Instruction>(Address.getUser());
-      auto *Copy = dyn_cast<MemTransferInst>(I);
-      if (isa<GetElementPtrInst>(I))
-        Pointers.push_back(I);
-      else if (isa<LoadInst>(I) ||
-               (Copy && &Address == &Copy->getRawSourceUse()))
-        Reads.push_back(I);
-      else
-        return std::nullopt;
-    }
-  return Reads;
-}
-
 static void limitAccess(Instruction &Read) {
   if (auto *Load = dyn_cast<LoadInst>(&Read))
     return Load->setAlignment(std::min(Load->getAlign(), Limit));
@@ -86,31 +68,21 @@ static Value *copyToStack(IRBuilderBase &Builder, Value &Source, Type *Ty,
   return Builder.CreateAddrSpaceCast(Slot, Source.getType());
 }
 
-static void copyToAlignedSlot(Argument &Param, Align Promised) {
-  BasicBlock &Entry = Param.getParent()->getEntryBlock();
-  IRBuilder<> Builder(&Entry, Entry.begin());
-  Value *Copy =
-      copyToStack(Builder, Param, Param.getParamByValType(), Limit, Promised);
-  Use &Source =
-      cast<MemCpyInst>(Entry.front().getNextNode())->getRawSourceUse();
-  Param.replaceAllUsesWith(Copy);
-  Source.set(&Param);
-  // The parameter is now read, even if the body only looked at its address.
-  allowReading(Param);
-}
-
 static void keepPromise(Argument &Param, Align Promised, PassContext &Context) {
-  auto Reads = plainReadsOf(Param);
+  UseWalk Walk = walkUses(&Param, isUsedBy<GetElementPtrInst>);
+  bool IsOnlyRead = all_of(make_pointee_range(Walk.Uses), isLoadOrCopySource);
   Context.remark(Param, describe(Param) + " is passed with alignment " +
                             Twine(Limit.value()) + " instead of " +
                             Twine(Promised.value()) +
-                            (Reads ? ""
-                                   : ", and copied to keep its address "
-                                     "aligned"));
-  if (!Reads)
-    return copyToAlignedSlot(Param, Promised);
-  for (Instruction *Read : *Reads)
-    limitAccess(*Read);
+                            (IsOnlyRead ? ""
+                                        : ", and copied to keep its address "
+                                          "aligned"));
+  if (!IsOnlyRead) {
+    copyByvalToStack(Param, Promised);
+    return;
+  }
+  for (Use *Read : Walk.Uses)
+    limitAccess(*cast<Instruction>(Read->getUser()));
 }
 
 static bool limitParameters(Function &F, PassContext &Context) {

@@ -20,16 +20,6 @@ inline llvm::SmallVector<llvm::Instruction *> atomicsOf(llvm::Module &M) {
   return Atomics;
 }
 
-/// The operand that holds the address of a load, a store or an atomic update.
-inline llvm::Use *addressOperand(llvm::Instruction &I) {
-  using namespace llvm;
-  if (isa<StoreInst>(I))
-    return &I.getOperandUse(StoreInst::getPointerOperandIndex());
-  return isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(I) || isScopedAtomic(I)
-             ? &I.getOperandUse(0)
-             : nullptr;
-}
-
 } // namespace nvptxopt
 
 #endif

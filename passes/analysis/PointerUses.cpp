@@ -1,9 +1,10 @@
 #include "passes/analysis/PointerUses.h"
 #include "passes/analysis/OffsetRanges.h"
-#include "passes/memory/Versions.h"
+#include "passes/analysis/UseWalk.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/PassManager.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
@@ -38,14 +39,6 @@ std::optional<int64_t> sizeOfObject(const Value &Object) {
   if (!Size || Size->isScalable() || Size->getFixedValue() >= ByteRange::Far)
     return std::nullopt;
   return Size->getFixedValue();
-}
-
-static bool derivesPointer(const User &I) {
-  if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
-    return Call->isLaunderOrStripInvariantGroup();
-  return I.getType()->isPointerTy() &&
-         isa<GetElementPtrInst, PHINode, SelectInst, FreezeInst, BitCastInst,
-             AddrSpaceCastInst>(I);
 }
 
 static ByteRange bytesOf(Type *Accessed, const DataLayout &Layout) {
@@ -89,7 +82,7 @@ public:
     findOffsets();
     for (auto &[Pointer, Derived] : Uses.Pointers)
       for (Use &Operand : Pointer->uses())
-        if (!derivesPointer(*Operand.getUser()))
+        if (!derivesPointer(Operand))
           classify(Operand);
   }
 
@@ -98,14 +91,15 @@ public:
 
 private:
   void findPointers() {
-    Uses.Pointers.insert({&Object, {ByteRange::at(0)}});
-    for (size_t Next = 0; Next != Uses.Pointers.size(); ++Next)
-      for (Use &Operand : Uses.Pointers.begin()[Next].first->uses())
-        if (derivesPointer(*Operand.getUser()) || mayBeReturned(Operand))
-          Uses.Pointers.insert({Operand.getUser(), {}});
+    UseWalk Found = walkUses(&Object, [&](const Use &Operand) {
+      return derivesPointer(Operand) || mayBeReturned(Operand);
+    });
+    for (Value *Pointer : make_first_range(Found.Pointers))
+      Uses.Pointers.insert({Pointer, {}});
+    Uses.Pointers.front().second.Offsets = ByteRange::at(0);
   }
 
-  bool mayBeReturned(Use &Operand) const {
+  bool mayBeReturned(const Use &Operand) const {
     auto *Call = dyn_cast<CallInst>(Operand.getUser());
     return Call && Walker.Summaries.lookup(receiverOf(Operand)).Returns;
   }
@@ -116,7 +110,7 @@ private:
       return Input->getType()->isPointerTy() && !Uses.Pointers.contains(Input);
     };
     for (auto &[Pointer, Derived] : drop_begin(Uses.Pointers))
-      if (!derivesPointer(*cast<User>(Pointer)) ||
+      if (!derivesPointer(cast<User>(Pointer)->getOperandUse(0)) ||
           (isa<PHINode, SelectInst>(Pointer) &&
            any_of(cast<User>(Pointer)->operands(), IsForeign)))
         Pending.push_back(Pointer);
@@ -244,7 +238,6 @@ private:
       touch(Position == 0 ? Access::Write : Access::Read, Operand,
             ByteRange::first(Length ? Length->getLimitedValue() : UINT64_MAX),
             Call.getParamAlign(Position).valueOrOne());
-
     } else if (Type *Copied = Call.getParamByValType(Position)) {
       const DataLayout &Layout = Call.getDataLayout();
       touch(Access::Read, Operand,
@@ -347,6 +340,8 @@ PointerWalker::Summary PointerWalker::summarize(const PointerUses &Uses,
 }
 
 PointerUses PointerWalker::usesOf(Value &Object) {
+  assert((isa<Instruction, Argument>(Object)) &&
+         "a constant is used by more than one function");
   SmallVector<Argument *> Pending;
   while (true) {
     Argument *Param = Pending.empty() ? nullptr : Pending.back();
@@ -365,17 +360,40 @@ PointerUses PointerWalker::usesOf(Value &Object) {
   }
 }
 
-void PointerWalker::pinCallees(const Access &Read) {
+SmallVector<Function *> PointerWalker::takeTrustedCallees(const Access &Read) {
+  SmallVector<Function *> Callees;
   SmallVector<Access, 1> Pending = {Read};
   while (!Pending.empty()) {
     Access Next = Pending.pop_back_val();
     Argument *Receiver = Next.InCallee ? receiverOf(*Next.Operand) : nullptr;
     auto Found = Summaries.find(Receiver);
-    if (Found == Summaries.end() || std::exchange(Found->second.Pinned, true))
+    if (Found == Summaries.end() || std::exchange(Found->second.Taken, true))
       continue;
-    makePrivate(*Receiver->getParent());
+    Callees.push_back(Receiver->getParent());
     append_range(Pending, usesOf(*Receiver).Accesses);
   }
+  return Callees;
+}
+
+namespace {
+
+struct PointerWalkerAnalysis : AnalysisInfoMixin<PointerWalkerAnalysis> {
+  struct Result {
+    std::unique_ptr<PointerWalker> Walker;
+  };
+  static inline AnalysisKey Key;
+
+  static Result run(Module &M, ModuleAnalysisManager &Analyses) {
+    return {std::make_unique<PointerWalker>(
+        &Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M)
+             .getManager())};
+  }
+};
+
+} // namespace
+
+PointerWalker &PointerWalker::of(const PassContext &Context) {
+  return *Context.moduleResult<PointerWalkerAnalysis>().Walker;
 }
 
 } // namespace nvptxopt

@@ -82,17 +82,20 @@ public:
   explicit PointerWalker(PassContext::FunctionAnalyses *Analyses = nullptr)
       : Analyses(Analyses) {}
 
+  /// The module's walker, which knows the ranges of indices. It is cached until
+  /// a pass changes the module or calls PassContext::invalidateModule.
+  static PointerWalker &of(const PassContext &Context);
+
   /// `Object` is an instruction or a parameter.
   PointerUses usesOf(llvm::Value &Object);
 
-  /// Makes sure that the callee bodies which `Read` was judged by are the ones
-  /// that run. A linker could choose another copy of an inline function, with
-  /// stores that were optimised out of ours.
-  void pinCallees(const Access &Read);
+  /// The callees whose bodies `Read` was judged by, less those whose parameters
+  /// an earlier call has reported.
+  llvm::SmallVector<llvm::Function *> takeTrustedCallees(const Access &Read);
 
 private:
   struct Summary {
-    bool Finished = false, Pinned = false;
+    bool Finished = false, Taken = false;
     bool Escapes = false, Returns = false, NeedsOriginal = false;
     ByteRange Read, Written, Extent;
     llvm::Align Alignment, Grain;

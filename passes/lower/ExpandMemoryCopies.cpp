@@ -4,6 +4,8 @@
 // turns a large load and its store into a copy at the store, whatever was
 // written in between. This pass lowers them all before the back end can.
 
+#include "passes/analysis/Addresses.h"
+#include "passes/analysis/UseWalk.h"
 #include "passes/lower/CopyAlignment.h"
 #include "passes/lower/CopyEmitter.h"
 #include "passes/support/PassContext.h"
@@ -123,22 +125,18 @@ static bool rewriteLargeStores(Function &F, PassContext &Context) {
 /// Whether the back end, unless it is told not to optimise, will break up the
 /// stack slot together with its short copies.
 static bool isSplittable(const AllocaInst &Slot) {
-  SmallVector<const Value *> Pointers = {&Slot};
-  while (!Pointers.empty()) {
-    const Value *Pointer = Pointers.pop_back_val();
-    for (const User *U : Pointer->users()) {
-      const auto *Step = dyn_cast<GetElementPtrInst>(U);
-      const auto *Store = dyn_cast<StoreInst>(U);
-      const auto *Copy = dyn_cast<MemIntrinsic>(U);
-      if (isa<AddrSpaceCastInst>(U) || (Step && Step->hasAllConstantIndices()))
-        Pointers.push_back(U);
-      else if (!isa<LoadInst, LifetimeIntrinsic>(U) &&
-               !(Store && Store->getValueOperand() != Pointer) &&
-               !(Copy && isa<ConstantInt>(Copy->getLength())))
-        return false;
-    }
-  }
-  return Slot.isStaticAlloca();
+  UseWalk Walk = walkUses(&Slot, [](const Use &Operand) {
+    const auto *Step = dyn_cast<GetElementPtrInst>(Operand.getUser());
+    return Step ? Step->hasAllConstantIndices()
+                : isUsedBy<AddrSpaceCastInst>(Operand);
+  });
+  return Slot.isStaticAlloca() && all_of(Walk.Uses, [](const Use *Operand) {
+           if (const auto *Copy = dyn_cast<MemIntrinsic>(Operand->getUser()))
+             return isa<ConstantInt>(Copy->getLength());
+           return isUsedBy<LifetimeIntrinsic>(*Operand) ||
+                  (isUsedBy<LoadInst, StoreInst>(*Operand) &&
+                   isModOrRefSet(accessThrough(*Operand)));
+         });
 }
 
 static bool areSeparateSpaces(unsigned A, unsigned B) {
@@ -275,7 +273,7 @@ bool Expander::expand(bool Short) {
   // Backwards, each split of a block moves only the code up to the last split.
   for (auto &[Copy, Plan] : reverse(Plans))
     emitCopy(*Copy, Plan);
-  Context.analyses().invalidate(F, PreservedAnalyses::none());
+  Context.invalidate(F);
   return true;
 }
 

@@ -4,15 +4,16 @@
 // are read: a load becomes selects, and any other reader gets a copy on the
 // stack. A table that cannot go is an error.
 
+#include "passes/analysis/Addresses.h"
+#include "passes/analysis/UseWalk.h"
 #include "passes/nvvm/Variables.h"
 #include "passes/support/PassContext.h"
+#include "passes/utils/Byval.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -47,9 +48,9 @@ static GlobalVariable *sharedVariableIn(GlobalVariable &Table) {
   return nullptr;
 }
 
-static bool isStep(const User *U) {
-  return isa<GEPOperator, AddrSpaceCastOperator>(U) &&
-         U->getType()->isPointerTy();
+static bool isOffsetOrCast(const Use &Pointer) {
+  return isUsedBy<GEPOperator, AddrSpaceCastOperator>(Pointer) &&
+         derivesPointer(Pointer);
 }
 
 static bool onlyReads(const Use &Pointer) {
@@ -70,16 +71,13 @@ static bool staysInFunction(const Use &Pointer) {
     return onlyReads(Pointer);
   if (Pointer->getType()->getPointerAddressSpace() != ADDRESS_SPACE_GENERIC)
     return false;
-  SmallSetVector<const Use *, 8> Uses;
-  Uses.insert(&Pointer);
-  for (size_t Next = 0; Next < Uses.size(); ++Next) {
-    const User *Consumer = Uses[Next]->getUser();
-    if (isa<GetElementPtrInst, PHINode, SelectInst>(Consumer))
-      Uses.insert_range(make_pointer_range(Consumer->uses()));
-    else if (!isa<ICmpInst>(Consumer) && !onlyReads(*Uses[Next]))
-      return false;
-  }
-  return true;
+  auto IsStep = isUsedBy<GetElementPtrInst, PHINode, SelectInst>;
+  auto IsHarmless = [](const Use *Each) {
+    return isUsedBy<ICmpInst>(*Each) || onlyReads(*Each);
+  };
+  return IsStep(Pointer)
+             ? all_of(walkUses(Pointer.getUser(), IsStep).Uses, IsHarmless)
+             : IsHarmless(&Pointer);
 }
 
 /// Returns nothing if anything may write the table or keep its address.
@@ -87,22 +85,15 @@ static std::optional<SmallVector<Reader>> findReaders(GlobalVariable &Table) {
   if (!Table.isDiscardableIfUnused() || !Table.hasDefinitiveInitializer() ||
       (!Table.hasLocalLinkage() && !Table.isConstant()))
     return std::nullopt;
-  SmallVector<Reader> Readers, Pending;
-  for (Use &Pointer : Table.uses())
-    Pending.push_back({&Pointer});
-  while (!Pending.empty()) {
-    Reader Next = Pending.pop_back_val();
-    User *Consumer = Next.Pointer->getUser();
-    if (isStep(Consumer)) {
-      if (auto *Step = dyn_cast<GEPOperator>(Consumer))
-        Next.Steps.push_back(Step);
-      for (Use &Pointer : Consumer->uses())
-        Pending.push_back({&Pointer, Next.Steps});
-    } else if (staysInFunction(*Next.Pointer)) {
-      Readers.push_back(std::move(Next));
-    } else {
+  UseWalk Walk = walkUses(&Table, isOffsetOrCast);
+  SmallVector<Reader> Readers;
+  for (Use *Pointer : Walk.Uses) {
+    if (!staysInFunction(*Pointer))
       return std::nullopt;
-    }
+    Reader &From = Readers.emplace_back(Pointer);
+    for (Value *At = *Pointer; At; At = Walk.Pointers.lookup(At))
+      if (auto *Step = dyn_cast<GEPOperator>(At))
+        From.Steps.insert(From.Steps.begin(), Step);
   }
   return Readers;
 }
@@ -196,31 +187,17 @@ static void redirect(const Reader &From, AllocaInst &Copy) {
       Builder.getPtrTy());
   if (Phi)
     return Phi->setIncomingValueForBlock(Incoming, Pointer);
-  From.Pointer->set(Pointer);
-  // The intrinsic's name spells out the source's address space.
-  if (auto *Transfer = dyn_cast<MemTransferInst>(Consumer))
-    Transfer->setCalledFunction(Intrinsic::getOrInsertDeclaration(
-        Transfer->getModule(), Transfer->getIntrinsicID(),
-        {Transfer->getRawDest()->getType(), Pointer->getType(),
-         Transfer->getLength()->getType()}));
-}
-
-/// Drops the promises that a copy on the stack would break.
-static void allowStackReads(Function &F) {
-  for (Instruction &I : instructions(F)) {
-    I.setMetadata(LLVMContext::MD_invariant_load, nullptr);
-    if (auto *Call = dyn_cast<CallInst>(&I);
-        Call && Call->getTailCallKind() == CallInst::TCK_Tail)
-      Call->setTailCall(false);
-  }
+  if (isa<MemTransferInst>(Consumer))
+    setAddress(*From.Pointer, *Pointer);
+  else
+    From.Pointer->set(Pointer);
 }
 
 /// Erases the offsets and casts that no reader is left to use.
 static void eraseTable(GlobalVariable &Table) {
-  SmallVector<Value *> Pointers = {&Table};
-  for (size_t Next = 0; Next < Pointers.size(); ++Next)
-    append_range(Pointers, Pointers[Next]->users());
-  for (Value *Pointer : reverse(Pointers))
+  UseWalk Walk = walkUses(&Table, isOffsetOrCast);
+  assert(Walk.Uses.empty() && "the table still has a reader");
+  for (Value *Pointer : reverse(make_first_range(Walk.Pointers)))
     if (auto *Step = dyn_cast<Instruction>(Pointer))
       Step->eraseFromParent();
   Table.removeDeadConstantUsers();
@@ -242,7 +219,7 @@ static bool expand(GlobalVariable &Table, PassContext &Context) {
     AllocaInst *&Copy = Copies[F];
     if (!Copy) {
       Copy = copyToStack(Table, *F);
-      allowStackReads(*F);
+      dropStaleMarks(*F);
     }
     redirect(From, *Copy);
   }

@@ -8,6 +8,7 @@
 //   %local = call i1 @llvm.nvvm.isspacep.local(ptr %p)
 //   br i1 %local, label %plain, label %atomic
 
+#include "passes/analysis/Addresses.h"
 #include "passes/analysis/Atomics.h"
 #include "passes/lower/PrivatePointers.h"
 #include "passes/nvvm/AddressSpaces.h"
@@ -103,20 +104,26 @@ static void chooseAtRunTime(Instruction &Atomic, Value &Pointer) {
   makePlain(*Plain);
 }
 
+/// The address of an atomic, or null for a fence.
+static Value *addressOf(const Instruction &Atomic) {
+  SmallVector<MemoryOperand, 2> Addresses = memoryOperandsOf(Atomic);
+  return Addresses.empty() ? nullptr : Atomic.getOperand(Addresses[0].Index);
+}
+
 bool lowerPrivateAtomics(Module &M, PassContext &Context) {
   SmallVector<Instruction *> Private, Unsure;
   for (Instruction *Atomic : atomicsOf(M)) {
-    const Use *Address = addressOperand(*Atomic);
-    if (Address && isPrivate(**Address))
+    const Value *Address = addressOf(*Atomic);
+    if (Address && isPrivate(*Address))
       Private.push_back(Atomic);
     else if (Address && !isKnownNotLocal(*Atomic) &&
-             addressSpaceOf(**Address) == NVPTXAS::ADDRESS_SPACE_GENERIC)
+             addressSpaceOf(*Address) == NVPTXAS::ADDRESS_SPACE_GENERIC)
       Unsure.push_back(Atomic);
   }
   if (!Unsure.empty()) {
     DenseSet<const Value *> MaybePrivate = findMaybePrivatePointers(M);
     erase_if(Unsure, [&](Instruction *Atomic) {
-      return !MaybePrivate.contains(addressOperand(*Atomic)->get());
+      return !MaybePrivate.contains(addressOf(*Atomic));
     });
   }
   for (Instruction *Atomic : Private) {
@@ -127,7 +134,7 @@ bool lowerPrivateAtomics(Module &M, PassContext &Context) {
   for (Instruction *Atomic : reverse(Unsure)) {
     Context.remark(*Atomic,
                    "the memory may be private, which is tested at run time");
-    chooseAtRunTime(*Atomic, **addressOperand(*Atomic));
+    chooseAtRunTime(*Atomic, *addressOf(*Atomic));
   }
   return !Private.empty() || !Unsure.empty();
 }

@@ -1,11 +1,13 @@
 #include "passes/lower/PrivatePointers.h"
-#include "passes/analysis/Atomics.h"
+#include "passes/analysis/Addresses.h"
+#include "passes/analysis/UseWalk.h"
 #include "passes/nvvm/AddressSpaces.h"
 #include "passes/nvvm/DriverSymbols.h"
 #include "passes/nvvm/Kernels.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
@@ -64,11 +66,6 @@ bool isPrivate(const Value &Pointer) {
   return !Objects.empty() && all_of(Objects, isPrivateObject);
 }
 
-static bool passesAddressOn(const User &U) {
-  return isa<GetElementPtrInst, BitCastInst, AddrSpaceCastInst, PHINode,
-             SelectInst, FreezeInst>(U);
-}
-
 bool Flow::followArgument(const CallBase &Call, const Use &U) {
   if (!Call.isArgOperand(&U))
     return true;
@@ -93,9 +90,9 @@ bool Flow::followResult(const Function &F) {
 
 bool Flow::follow(const Use &U) {
   auto &I = *cast<Instruction>(U.getUser());
-  if (addressOperand(I) == &U || isa<ICmpInst>(I))
+  if (isModOrRefSet(accessThrough(U)) || isa<ICmpInst>(I))
     return true;
-  if (passesAddressOn(I)) {
+  if (derivesPointer(U)) {
     reach(I);
     return true;
   }
@@ -122,7 +119,7 @@ void Flow::drain() {
 }
 
 bool Flow::hasUnknownOrigin(const Instruction &I) const {
-  if (!I.getType()->isPointerTy() || passesAddressOn(I))
+  if (!I.getType()->isPointerTy() || any_of(I.operands(), derivesPointer))
     return false;
   if (const auto *Call = dyn_cast<CallBase>(&I))
     return !Call->getCalledFunction() ||

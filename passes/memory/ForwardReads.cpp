@@ -1,6 +1,7 @@
 #include "passes/memory/LocalCopies.h"
 
 #include "passes/memory/SlotOffsets.h"
+#include "passes/memory/Versions.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -332,9 +333,9 @@ unsigned forwardReads(LocalCopy &Copy, Origins &Sources,
   Work.plan();
   unsigned Count = Work.Plan.size() + Work.MixedReads.size();
   for (const Forward &Step : Work.Plan)
-    Walker.pinCallees(*Step.Read);
+    pinCallees(Walker, *Step.Read);
   for (const Access *Read : Work.MixedReads)
-    Walker.pinCallees(*Read);
+    pinCallees(Walker, *Read);
   if (Count)
     Work.apply();
   return Count;

@@ -10,8 +10,6 @@
 #include "passes/nvvm/Kernels.h"
 #include "passes/support/PassContext.h"
 
-#include "llvm/IR/PassManager.h"
-
 #include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
@@ -19,8 +17,8 @@ using namespace llvm;
 namespace nvptxopt {
 
 static bool markKernel(Function &Kernel, PassContext &Context) {
-  PointerWalker Walker(&Context.analyses());
-  FunctionSpaces Facts = SpaceAnalysis(Kernel, ModuleSpaces(), Walker).run();
+  FunctionSpaces Facts =
+      SpaceAnalysis(Kernel, ModuleSpaces(), PointerWalker::of(Context)).run();
 
   PointerRebuilder Global(Kernel, NVPTXAS::ADDRESS_SPACE_GLOBAL);
   unsigned Count = 0;
@@ -30,7 +28,7 @@ static bool markKernel(Function &Kernel, PassContext &Context) {
       ++Count;
     }
   Global.finish();
-  Context.analyses().clear(Kernel, "");
+  Context.invalidate(Kernel);
   if (Count)
     Context.remark(Kernel, "accesses made global: " + Twine(Count));
   return Count;

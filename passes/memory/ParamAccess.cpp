@@ -1,11 +1,12 @@
 #include "passes/memory/ParamAccess.h"
 #include "passes/analysis/Addresses.h"
+#include "passes/analysis/UseWalk.h"
 #include "passes/memory/PointerRebuilder.h"
+#include "passes/memory/Versions.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/utils/Byval.h"
 
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
@@ -82,55 +83,24 @@ bool bypassParamCasts(Function &F, const PointerUses &Uses) {
   return Changed;
 }
 
-void dropStaleMarks(const PointerUses &Uses) {
-  for (const Access &Each : Uses.Accesses) {
-    Instruction &I = Each.instruction();
-    if (auto *Call = dyn_cast<CallInst>(&I); Call && !Call->isMustTailCall())
-      Call->setTailCall(false);
-    I.setMetadata(LLVMContext::MD_invariant_load, nullptr);
-    if (MDNode *Tag = I.getMetadata(LLVMContext::MD_tbaa))
-      I.setMetadata(LLVMContext::MD_tbaa,
-                    MDBuilder(I.getContext()).createMutableTBAAAccessTag(Tag));
-  }
-}
-
 void copyToLocal(Argument &Param, const PointerUses &Uses) {
-  Function &F = *Param.getParent();
-  dropStaleMarks(Uses);
   // A cast to the parameter space would be wrong on a local address.
-  bypassParamCasts(F, Uses);
-
-  IRBuilder<> Builder(&F.front(), F.front().begin());
-  Builder.SetCurrentDebugLocation({});
-  Type *Copied = Param.getParamByValType();
-  AllocaInst *Copy = Builder.CreateAlloca(Copied, nullptr, Param.getName());
-  Align Alignment = alignmentOf(Param);
-  Copy->setAlignment(std::max(Alignment, Copy->getAlign()));
-  Param.replaceAllUsesWith(Copy);
-  // Bytes, not fields: padding may hold a union's data.
-  Builder.CreateMemCpy(Copy, Copy->getAlign(), &Param, Alignment,
-                       F.getDataLayout().getTypeAllocSize(Copied));
-  allowReading(Param);
+  bypassParamCasts(*Param.getParent(), Uses);
+  copyByvalToStack(Param);
 }
 
 /// The uses that the back end overlooks, and feeds the parameter's offset.
 static SmallVector<Use *> overlookedUses(Argument &Param) {
-  SmallVector<Use *> Overlooked;
-  SmallVector<Value *> Pending = {&Param};
-  SmallPtrSet<Value *, 16> Seen;
-  while (!Pending.empty())
-    for (Use &Operand : Pending.pop_back_val()->uses()) {
-      User *I = Operand.getUser();
-      if (isa<GetElementPtrInst, BitCastInst, PHINode, SelectInst>(I) &&
-          I->getType()->isPointerTy()) {
-        if (Seen.insert(I).second)
-          Pending.push_back(I);
-      } else if (!isa<LoadInst, StoreInst, CallBase, PtrToIntInst,
-                      AddrSpaceCastInst>(I)) {
-        Overlooked.push_back(&Operand);
-      }
-    }
-  return Overlooked;
+  UseWalk Walk = walkUses(&Param, [](const Use &Operand) {
+    return derivesPointer(Operand) &&
+           isUsedBy<GetElementPtrInst, BitCastInst, PHINode, SelectInst>(
+               Operand);
+  });
+  erase_if(Walk.Uses, [](const Use *Operand) {
+    return isUsedBy<LoadInst, StoreInst, CallBase, PtrToIntInst,
+                    AddrSpaceCastInst>(*Operand);
+  });
+  return Walk.Uses;
 }
 
 bool keepInPlace(Argument &Param, PointerWalker &Walker,
@@ -142,7 +112,7 @@ bool keepInPlace(Argument &Param, PointerWalker &Walker,
   if (NeedsAttribute) {
     Param.addAttr(Attribute::get(Param.getContext(), "nvvm.grid_constant"));
     for (const Access &Each : Uses.Accesses)
-      Walker.pinCallees(Each);
+      pinCallees(Walker, Each);
   }
   SmallVector<Use *> Overlooked = overlookedUses(Param);
   for (Use *Operand : Overlooked) {

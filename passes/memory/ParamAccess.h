@@ -37,10 +37,6 @@ void copyToLocal(llvm::Argument &Param, const PointerUses &Uses);
 bool keepInPlace(llvm::Argument &Param, PointerWalker &Walker,
                  const GpuTarget &Target);
 
-/// For a pointer that is to be a local copy, drops what is no longer true: that
-/// a call leaves the stack alone, or that the memory read is never written.
-void dropStaleMarks(const PointerUses &Uses);
-
 } // namespace nvptxopt
 
 #endif

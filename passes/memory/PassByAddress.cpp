@@ -1,14 +1,13 @@
 #include "passes/memory/PassByAddress.h"
 #include "passes/analysis/OffsetRanges.h"
 #include "passes/memory/CopyContents.h"
-#include "passes/memory/ParamAccess.h"
 #include "passes/memory/SlotOffsets.h"
+#include "passes/memory/Versions.h"
 #include "passes/nvvm/Marks.h"
 #include "passes/utils/Byval.h"
 #include "passes/utils/Signature.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/IR/PassManager.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -108,14 +107,14 @@ struct PlacedWord {
 
 /// Makes the function work on a copy that it puts together on entry.
 static AlignedPointer rebuildCopy(Argument &Param, const ArgumentForm &Form,
-                                  Argument *Words, const PointerUses &Uses) {
+                                  Argument *Words) {
   BasicBlock &Entry = Param.getParent()->front();
   IRBuilder<> Builder(&Entry, Entry.begin());
   Builder.SetCurrentDebugLocation({});
   AllocaInst *Slot =
       Builder.CreateAlloca(ArrayType::get(Builder.getInt8Ty(), Form.Size));
   Slot->setAlignment(Form.CopyAlignment);
-  dropStaleMarks(Uses);
+  dropStaleMarks(Param);
   Param.replaceAllUsesWith(Slot);
 
   AlignedPointer Copy = {Slot, Form.CopyAlignment};
@@ -193,17 +192,18 @@ static void describeAddress(Argument &Param, const ArgumentForm &Form,
   allowReading(Param);
 }
 
-Function &changeCallee(Function &F, const CallForm &Form, PointerWalker &Walker,
-                       FunctionAnalysisManager &Analyses) {
-  Analyses.clear(F, "");
-  LLVMContext &Context = F.getContext();
+Function &changeCallee(Function &F, const CallForm &Form,
+                       PassContext &Context) {
+  assert(Form.size() == F.arg_size() && "each parameter needs a form");
+  Context.invalidate(F);
+  PointerWalker &Walker = PointerWalker::of(Context);
   FunctionType &Old = *F.getFunctionType();
   Signature New(Old);
   for (auto [Position, Each] : enumerate(Form)) {
     if (Each.changes())
-      New.Params[Position] = PointerType::get(Context, 0);
+      New.Params[Position] = PointerType::get(F.getContext(), 0);
     for (const PassedWord &Word : Each.Words)
-      New.Params.push_back(typeOf(Word, Context));
+      New.Params.push_back(typeOf(Word, F.getContext()));
   }
   Function &Changed = loadAggregates(
       F, New, [&](unsigned Position) { return Form[Position].Alignment; });
@@ -220,9 +220,9 @@ Function &changeCallee(Function &F, const CallForm &Form, PointerWalker &Walker,
             : sizeOfObject(Param).value_or(Param.getDereferenceableBytes());
     PointerUses Uses = Walker.usesOf(Param);
     for (const Access &Each : Uses.Accesses)
-      Walker.pinCallees(Each);
+      pinCallees(Walker, Each);
     if (ArgumentForm Own = formOfOwnCopy(Param, Given, Uses); Own.Size) {
-      AlignedPointer Copy = rebuildCopy(Param, Own, Words, Uses);
+      AlignedPointer Copy = rebuildCopy(Param, Own, Words);
       for (const PassedWord &Word : Own.Words)
         if (Word.IsReturned)
           Returned.push_back({Word, Copy});
@@ -235,7 +235,7 @@ Function &changeCallee(Function &F, const CallForm &Form, PointerWalker &Walker,
         return any_of(Each.Words, std::mem_fn(&PassedWord::IsPointer));
       }))
     Changed.removeFnAttr(Attribute::Memory);
-  Analyses.clear(Changed, "");
+  Context.invalidate(Changed);
   return Returned.empty() ? Changed : returnWords(Changed, Returned);
 }
 
@@ -278,13 +278,11 @@ void changeCaller(CallInst &Call, const CallForm &Form,
                                           Builder.getPtrTy());
     Attributes = Attributes.removeParamAttributes(Context, Position);
   }
-  SmallVector<OperandBundleDef> Bundles;
-  Call.getOperandBundlesAsDefs(Bundles);
-  CallInst *New = Builder.CreateCall(cast<Function>(Call.getCalledOperand()),
-                                     Arguments, Bundles);
-  New->setAttributes(Attributes);
-  New->setCallingConv(Call.getCallingConv());
-  New->setDebugLoc(Call.getDebugLoc());
+  auto *New = cast<CallInst>(recreateCall(
+      Call, cast<Function>(Call.getCalledOperand())->getFunctionType(),
+      Arguments, Attributes));
+  // The callee may now read the caller's byval parameters.
+  New->setTailCall(false);
   New->copyIRFlags(&Call);
   if (Returned.empty())
     New->copyMetadata(Call, {LLVMContext::MD_range});

@@ -45,8 +45,7 @@ using CallForm = std::vector<ArgumentForm>;
 
 /// Changes `F` to take its arguments in `Form`, and returns its replacement.
 llvm::Function &changeCallee(llvm::Function &F, const CallForm &Form,
-                             PointerWalker &Walker,
-                             PassContext::FunctionAnalyses &Analyses);
+                             PassContext &Context);
 
 /// Makes `Call` match. `Sources` has the origin of each argument in `Form`.
 void changeCaller(llvm::CallInst &Call, const CallForm &Form,

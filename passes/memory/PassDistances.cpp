@@ -10,7 +10,6 @@
 #include "passes/utils/Signature.h"
 
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/PassManager.h"
 
 using namespace llvm;
 
@@ -21,7 +20,7 @@ namespace {
 class RangePasser {
 public:
   RangePasser(Module &M, PassContext &Context)
-      : Context(Context), Walker(&Context.analyses()),
+      : Context(Context), Walker(PointerWalker::of(Context)),
         Movable(M, Walker, Context) {}
 
   /// Each changes the first parameter that some calls allow, and returns
@@ -39,7 +38,7 @@ private:
   bool useDistance(Argument &Start, const Calls &Chosen, const Signature &New);
 
   PassContext &Context;
-  PointerWalker Walker;
+  PointerWalker &Walker;
   WorthMoving Movable;
 };
 
@@ -112,7 +111,7 @@ bool RangePasser::useDistance(Argument &Start, const Calls &Chosen,
   };
   makePrivate(*F);
   ForgetStart(*F);
-  Context.analyses().clear(*F, "");
+  Context.invalidate(*F);
   Function &Version =
       changeSignature(*F, New, [&](IRBuilderBase &Builder, Value *V, Type *To) {
         Function &Callee = *Builder.GetInsertBlock()->getParent();
@@ -121,8 +120,7 @@ bool RangePasser::useDistance(Argument &Start, const Calls &Chosen,
   for (CallInst *Call : Chosen) {
     Context.remark(*Call, describe(Version) +
                               " uses a distance instead of a second pointer");
-    Context.analyses().invalidate(*Call->getFunction(),
-                                  PreservedAnalyses::none());
+    Context.invalidate(*Call->getFunction());
     ForgetStart(*Call);
     changeCall(*Call, New, [&](IRBuilderBase &Builder, Value *V, Type *To) {
       return Convert(Builder, Call->getArgOperand(Position), V, To);

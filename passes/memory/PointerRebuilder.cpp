@@ -2,7 +2,6 @@
 #include "passes/analysis/Addresses.h"
 #include "passes/utils/DeleteUnused.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
@@ -16,7 +15,10 @@ Value *hideOrigin(IRBuilderBase &Builder, Value &Pointer) {
 
 PointerRebuilder::PointerRebuilder(Function &F, unsigned Space, RootRule Rule)
     : F(F), NewType(PointerType::get(F.getContext(), Space)),
-      Rule(std::move(Rule)) {}
+      Rule(std::move(Rule)),
+      Steps(NewType, [this](IRBuilderBase &, Value *Pointer) {
+        return standInFor(*Pointer);
+      }) {}
 
 bool PointerRebuilder::isStep(const Value &Pointer) const {
   const auto *Step = dyn_cast<GetElementPtrInst>(&Pointer);
@@ -58,34 +60,27 @@ Value *PointerRebuilder::replaceRoot(Value &Root) {
               : convert(Builder, Root, NewType, F.getDataLayout());
 }
 
-Value *PointerRebuilder::startCopy(Value &Pointer) {
-  if (Value *Known = Copies.lookup(&Pointer))
-    return Known;
-  if (!isStep(Pointer))
-    return Copies[&Pointer] = replaceRoot(Pointer);
-  auto &Step = cast<Instruction>(Pointer);
-  Instruction *Copy = Step.clone();
-  Copy->mutateType(NewType);
-  Copy->insertAfter(Step.getIterator());
-  Copy->setName(Step.getName());
-  Unfinished.push_back(Copy);
-  return Copies[&Pointer] = Copy;
+Value *PointerRebuilder::standInFor(Value &Pointer) {
+  if (isStep(Pointer))
+    return nullptr;
+  Value *&New = Roots[&Pointer];
+  if (!New)
+    New = replaceRoot(Pointer);
+  return New;
 }
 
 void PointerRebuilder::rebuild(Use &Operand) {
-  setAddress(Operand, *startCopy(*Operand));
-  while (!Unfinished.empty())
-    for (Use &Input : Unfinished.pop_back_val()->operands())
-      if (Input->getType()->isPointerTy())
-        Input.set(startCopy(*Input));
+  setAddress(Operand,
+             *Steps.valueFor(Operand, cast<Instruction>(Operand.getUser())));
 }
 
 void PointerRebuilder::finish() {
   SmallVector<Instruction *> Old;
-  for (auto [Pointer, Copy] : Copies) {
-    if (!isStep(*Pointer) && !isa<AddrSpaceCastInst>(Pointer))
-      continue;
-    Old.push_back(cast<Instruction>(Pointer));
+  for (Value *Root : make_first_range(Roots))
+    if (auto *Cast = dyn_cast<AddrSpaceCastInst>(Root))
+      Old.push_back(Cast);
+  for (auto [Pointer, Copy] : Steps.copies()) {
+    Old.push_back(Pointer);
     // A loop should not advance two pointers. Global addresses, null included,
     // are their own generic addresses, so the new pointer can serve for both.
     auto *Phi = dyn_cast<PHINode>(Pointer);
@@ -97,7 +92,6 @@ void PointerRebuilder::finish() {
     }
   }
   deleteUnused(Old);
-  Copies.clear();
 }
 
 } // namespace nvptxopt

@@ -1,6 +1,8 @@
 #ifndef NVPTX_OPT_PASSES_MEMORY_POINTERREBUILDER_H
 #define NVPTX_OPT_PASSES_MEMORY_POINTERREBUILDER_H
 
+#include "passes/utils/Mirror.h"
+
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -17,23 +19,23 @@ public:
 
   /// By default, roots are converted to `Space`.
   PointerRebuilder(llvm::Function &F, unsigned Space, RootRule Rule = nullptr);
+  PointerRebuilder(const PointerRebuilder &) = delete;
 
   /// `Operand` is one of the addresses of an access.
   void rebuild(llvm::Use &Operand);
-  /// Deletes the old arithmetic that nothing needs any more.
+  /// Deletes the old arithmetic that nothing needs any more. This comes last.
   void finish();
 
 private:
   bool isStep(const llvm::Value &Pointer) const;
-  llvm::Value *startCopy(llvm::Value &Pointer);
+  llvm::Value *standInFor(llvm::Value &Pointer);
   llvm::Value *replaceRoot(llvm::Value &Root);
 
   llvm::Function &F;
   llvm::PointerType *NewType;
   RootRule Rule;
-  llvm::MapVector<llvm::Value *, llvm::Value *> Copies;
-  /// Copies whose operands are still the old pointers.
-  llvm::SmallVector<llvm::Instruction *> Unfinished;
+  llvm::MapVector<llvm::Value *, llvm::Value *> Roots;
+  Mirror Steps;
 };
 
 /// The same generic pointer, whose origin the back end cannot see.

@@ -10,7 +10,6 @@
 #include "passes/support/PassContext.h"
 
 #include "llvm/IR/Module.h"
-#include "llvm/IR/PassManager.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
@@ -189,7 +188,7 @@ void Propagation::specialize(Function &F) {
 }
 
 void Propagation::run() {
-  PointerWalker Walker(&Context.analyses());
+  PointerWalker &Walker = PointerWalker::of(Context);
   for (Function *F : Order.calleesFirst()) {
     FunctionSpaces Known = SpaceAnalysis(*F, Facts, Walker).run();
     // Within a cycle, a summary would be seen by only some of its callers.
@@ -198,7 +197,7 @@ void Propagation::run() {
     else
       Useful[F] = inputsThatMatter(Known, nullptr);
     Facts[F] = std::move(Known);
-    Context.analyses().clear(*F, "");
+    Context.invalidate(*F);
   }
   for (Function *F : reverse(Order.calleesFirst()))
     specialize(*F);
@@ -212,7 +211,7 @@ bool propagateAddressSpaces(Module &M, PassContext &Context) {
     Changed |= Round.Changed;
     Again = Round.MayLearnMore;
     if (Again)
-      Context.analyses().clear();
+      Context.invalidateModule();
   }
   return Changed;
 }

@@ -32,7 +32,7 @@ constexpr unsigned MaxRounds = 32;
 class Sweep {
 public:
   Sweep(Module &M, PassContext &Context)
-      : Context(Context), Order(M), Walker(&Context.analyses()),
+      : Context(Context), Order(M), Walker(PointerWalker::of(Context)),
         Movable(M, Walker, Context),
         ConstantsHaveAddress(canAddressConstants(M)) {}
 
@@ -52,7 +52,7 @@ private:
 
   PassContext &Context;
   CallOrder Order;
-  PointerWalker Walker;
+  PointerWalker &Walker;
   WorthMoving Movable;
   const bool ConstantsHaveAddress;
   CopiedParams Copied;
@@ -73,7 +73,7 @@ static SmallVector<WeakVH> slotsOf(Function &F) {
 }
 
 void Sweep::noteChange(Function &F) {
-  Context.analyses().invalidate(F, PreservedAnalyses::none());
+  Context.invalidate(F);
   Changed = true;
 }
 
@@ -98,7 +98,7 @@ Function &Sweep::prepareKernel(Function &Kernel) {
       Spilled.push_back(Param.getArgNo());
   Function *Result = &Kernel;
   if (!Spilled.empty() && directCallsTo(Kernel).empty()) {
-    Context.analyses().clear(Kernel, "");
+    Context.invalidate(Kernel);
     Result = &makeByval(Kernel, Spilled);
     Changed = true;
   }
@@ -179,7 +179,7 @@ void Sweep::simplify(Function &F) {
   for (CallPlan &Plan : planCalls(F, Copied, Movable, Walker, Sources))
     PlansByCallee[Plan.Call->getCalledFunction()].push_back(std::move(Plan));
   // Scalar evolution takes a hundred kilobytes even for a small function.
-  Context.analyses().clear(F, "");
+  Context.invalidate(F);
 }
 
 /// Carries out the callers' plans. Returns the functions that now stand for
@@ -206,7 +206,7 @@ SmallVector<Function *> Sweep::makeVersions(Function &F) {
     if (!Version)
       continue;
     makePrivate(*Version);
-    Function &New = changeCallee(*Version, Form, Walker, Context.analyses());
+    Function &New = changeCallee(*Version, Form, Context);
     (IsLast ? Versions.front() : Versions.emplace_back()) = &New;
     bool InWords = any_of(Form, [](const ArgumentForm &Each) {
       return Each.Way == ArgumentForm::InWords;
@@ -289,8 +289,11 @@ bool readParamsInPlace(Module &M, PassContext &Context) {
   unsigned Round = 0;
   for (; Round != MaxRounds; ++Round) {
     bool Prepared = passDistances(M, Context);
+    if (Prepared)
+      Context.invalidateModule();
     if (!Sweep(M, Context).run() && !Prepared)
       break;
+    Context.invalidateModule();
   }
   if (Context.remarksEnabled())
     Sweep(M, Context).explainCopies();

@@ -1,6 +1,7 @@
 #include "passes/memory/SlotOffsets.h"
 #include "passes/analysis/Addresses.h"
 #include "passes/utils/DeleteUnused.h"
+#include "passes/utils/Mirror.h"
 
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -31,13 +32,7 @@ void copyBytes(IRBuilderBase &Builder, AlignedPointer To, AlignedPointer From,
                        Bytes.size());
 }
 
-/// A phi or select starts as a copy of the step, with pointers for operands.
 Value *SlotOffsets::emit(IRBuilderBase &Builder, Instruction &Step) {
-  if (isa<PHINode, SelectInst>(Step)) {
-    Instruction *Choice = Step.clone();
-    Choice->mutateType(Builder.getInt64Ty());
-    return Builder.Insert(Choice);
-  }
   Value *Start = of(*Step.getOperand(0));
   if (isa<FreezeInst>(Step))
     return Builder.CreateFreeze(Start);
@@ -56,7 +51,9 @@ SlotOffsets::SlotOffsets(const PointerUses &Uses) {
   IRBuilder<ConstantFolder, IRBuilderCallbackInserter> Builder(
       Slot.getContext(), ConstantFolder(),
       IRBuilderCallbackInserter([&](Instruction *I) { Steps.push_back(I); }));
-  SmallVector<Instruction *> Choices;
+  Mirror Choices(Builder.getInt64Ty(), [this](IRBuilderBase &, Value *Pointer) {
+    return of(*Pointer);
+  });
   for (auto &[Pointer, Derived] : Uses.Pointers) {
     auto &Step = *cast<Instruction>(Pointer);
     if (&Step != &Slot && (!isa<CallInst>(Step) || isa<IntrinsicInst>(Step)))
@@ -64,17 +61,16 @@ SlotOffsets::SlotOffsets(const PointerUses &Uses) {
     if (Derived.Mixed)
       continue;
     Builder.SetInsertPoint(&Step);
-    Value *Offset = Derived.Offsets.size() == 1
-                        ? Builder.getInt64(Derived.Offsets.Begin)
-                        : emit(Builder, Step);
+    Value *Offset = nullptr;
+    if (Derived.Offsets.size() == 1)
+      Offset = Builder.getInt64(Derived.Offsets.Begin);
+    else if (isa<PHINode, SelectInst>(Step))
+      Offset = Steps.emplace_back(Choices.start(Step));
+    else
+      Offset = emit(Builder, Step);
     Offsets[Pointer] = Offset;
-    if (isa<PHINode, SelectInst>(Step) && !isa<Constant>(Offset))
-      Choices.push_back(cast<Instruction>(Offset));
   }
-  for (Instruction *Choice : Choices)
-    for (Use &Input : Choice->operands())
-      if (Input->getType()->isPointerTy())
-        Input.set(of(*Input));
+  Choices.finish();
 }
 
 SlotOffsets::~SlotOffsets() { deleteUnused(Steps); }

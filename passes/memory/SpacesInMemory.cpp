@@ -2,6 +2,8 @@
 // parameters, constants and a kernel's own shared variables. The order of
 // writes is ignored. Any other memory may hold a pointer to any space.
 
+#include "passes/analysis/Addresses.h"
+#include "passes/analysis/UseWalk.h"
 #include "passes/memory/ParamAccess.h"
 #include "passes/memory/SpaceAnalysis.h"
 #include "passes/nvvm/Kernels.h"
@@ -24,6 +26,16 @@ const PointerUses &SpaceAnalysis::usesOf(Value &Object) {
   return Entry->second;
 }
 
+/// The one offset of `Pointer` from `Variable`, or all if it is not a constant.
+static ByteRange offsetsFrom(const GlobalVariable &Variable,
+                             const Value &Pointer, const DataLayout &Layout) {
+  APInt Offset(Layout.getIndexTypeSizeInBits(Pointer.getType()), 0);
+  return Pointer.stripAndAccumulateConstantOffsets(
+             Layout, Offset, /*AllowNonInbounds=*/true) == &Variable
+             ? ByteRange::at(Offset.getSExtValue())
+             : ByteRange::all();
+}
+
 void SpaceAnalysis::addPointee(Node N, Value &Pointer, Words Read) {
   SmallVector<const Value *> Objects;
   getUnderlyingObjects(&Pointer, Objects, nullptr, /*MaxLookup=*/32);
@@ -36,12 +48,8 @@ void SpaceAnalysis::addPointee(Node N, Value &Pointer, Words Read) {
       continue;
     }
     if (Table && isKernel(F) && Read.IsAligned) {
-      APInt Offset(Layout.getIndexTypeSizeInBits(Pointer.getType()), 0);
-      bool IsFixed = Pointer.stripAndAccumulateConstantOffsets(
-                         Layout, Offset, /*AllowNonInbounds=*/true) == Table;
       Words Within = Read;
-      Within.Bytes = IsFixed ? Read.Bytes + ByteRange::at(Offset.getSExtValue())
-                             : ByteRange::all();
+      Within.Bytes = Read.Bytes + offsetsFrom(*Table, Pointer, Layout);
       Graph.connect(nodeOfContents(Object, Within), N);
       continue;
     }
@@ -79,38 +87,27 @@ void SpaceAnalysis::expandVariable(Node N, GlobalVariable &Variable,
       Variable.getAddressSpace() != NVPTXAS::ADDRESS_SPACE_SHARED ||
       !isa<UndefValue>(Variable.getInitializer()))
     return Graph.setAnywhere(N);
-  SmallVector<std::pair<Value *, ByteRange>> Pointers = {
-      {&Variable, ByteRange::at(0)}};
-  while (!Pointers.empty()) {
-    auto [Pointer, Offsets] = Pointers.pop_back_val();
-    for (Use &Operand : Pointer->uses()) {
-      User &Next = *Operand.getUser();
-      auto *Store = dyn_cast<StoreInst>(&Next);
-      APInt Step(Layout.getIndexTypeSizeInBits(Pointer->getType()), 0);
-      if (isa<AddrSpaceCastOperator>(Next)) {
-        Pointers.push_back({&Next, Offsets});
-      } else if (auto *Element = dyn_cast<GEPOperator>(&Next);
-                 Element && Next.getType()->isPointerTy()) {
-        bool IsFixed = Element->accumulateConstantOffset(Layout, Step);
-        Pointers.push_back(
-            {&Next, IsFixed ? Offsets + ByteRange::at(Step.getSExtValue())
-                            : ByteRange::all()});
-      } else if (Store && Store->getFunction() == &F &&
-                 Operand.getOperandNo() == Store->getPointerOperandIndex()) {
-        TypeSize Size =
-            Layout.getTypeStoreSize(Store->getValueOperand()->getType());
-        if (Size.isScalable() ||
-            Read.Bytes.overlaps(Offsets + ByteRange::first(Size)))
-          addWrite(N,
-                   {.Kind = Access::Write,
-                    .Operand = &Operand,
-                    .Pointer = {Offsets},
-                    .Alignment = Store->getAlign()},
-                   Read);
-      } else if (!isa<LoadInst>(Next)) {
-        return Graph.setAnywhere(N);
-      }
-    }
+  UseWalk Walk = walkUses(&Variable, [](const Use &Operand) {
+    return isUsedBy<GEPOperator, AddrSpaceCastOperator>(Operand) &&
+           derivesPointer(Operand);
+  });
+  for (Use *Address : Walk.Uses) {
+    if (isUsedBy<LoadInst>(*Address))
+      continue;
+    auto *Store = dyn_cast<StoreInst>(Address->getUser());
+    if (!Store || Store->getFunction() != &F ||
+        !isModSet(accessThrough(*Address)))
+      return Graph.setAnywhere(N);
+    ByteRange Offsets = offsetsFrom(Variable, **Address, Layout);
+    TypeSize Size = Layout.getTypeStoreSize(Store->getAccessType());
+    if (Size.isScalable() ||
+        Read.Bytes.overlaps(Offsets + ByteRange::first(Size)))
+      addWrite(N,
+               {.Kind = Access::Write,
+                .Operand = Address,
+                .Pointer = {Offsets},
+                .Alignment = Store->getAlign()},
+               Read);
   }
 }
 

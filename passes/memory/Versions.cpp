@@ -53,6 +53,11 @@ void makePrivate(Function &F) {
     makeInternal(F);
 }
 
+void pinCallees(PointerWalker &Walker, const Access &Read) {
+  for (Function *Callee : Walker.takeTrustedCallees(Read))
+    makePrivate(*Callee);
+}
+
 static bool canBeCopied(const Function &F) {
   return none_of(F, std::mem_fn(&BasicBlock::hasAddressTaken)) &&
          none_of(instructions(F), [](const Instruction &I) {

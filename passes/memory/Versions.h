@@ -4,6 +4,7 @@
 #define NVPTX_OPT_PASSES_MEMORY_VERSIONS_H
 
 #include "passes/analysis/CallOrder.h"
+#include "passes/analysis/PointerUses.h"
 #include "passes/support/PassContext.h"
 
 #include "llvm/IR/Instructions.h"
@@ -22,6 +23,11 @@ bool callsItself(llvm::Function &F);
 
 /// Makes a linkonce_odr function internal; other modules have their own copy.
 void makePrivate(llvm::Function &F);
+
+/// Makes sure that the callee bodies which `Read` was judged by are the ones
+/// that run. A linker could choose another copy of an inline function, with
+/// stores that were optimised out of ours.
+void pinCallees(PointerWalker &Walker, const Access &Read);
 
 /// Sends `Calls` to a new internal copy of `F`, whose recursion stays within
 /// it. Returns null, with a remark, if `F` has used up its growth budget.

@@ -1,10 +1,12 @@
 #include "passes/support/PassContext.h"
+#include "passes/nvvm/Annotations.h"
 #include "passes/support/Diagnostic.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PassManager.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
@@ -13,6 +15,33 @@ namespace nvptxopt {
 
 bool PassParameters::has(StringRef Name) const {
   return is_contained(split(Text, ';'), Name);
+}
+
+namespace {
+
+struct AnnotationsAnalysis : AnalysisInfoMixin<AnnotationsAnalysis> {
+  using Result = Annotations;
+  static inline AnalysisKey Key;
+
+  static Result run(Module &M, ModuleAnalysisManager &) { return Result(M); }
+};
+
+} // namespace
+
+FunctionAnalysisManager &PassContext::analyses() const {
+  return Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+}
+
+Annotations &PassContext::annotations() const {
+  return moduleResult<AnnotationsAnalysis>();
+}
+
+void PassContext::invalidate(Function &F) const {
+  analyses().clear(F, F.getName());
+}
+
+void PassContext::invalidateModule() const {
+  Analyses.invalidate(M, PreservedAnalyses::none());
 }
 
 template <typename Remark>

@@ -14,6 +14,8 @@ template <typename, typename...> class AnalysisManager;
 
 namespace nvptxopt {
 
+class Annotations;
+
 /// The text between the angle brackets of `pass<first;second>`.
 struct PassParameters {
   llvm::StringRef Text;
@@ -29,17 +31,34 @@ struct PassParameters {
 class PassContext {
 public:
   using FunctionAnalyses = llvm::AnalysisManager<llvm::Function>;
+  using ModuleAnalyses = llvm::AnalysisManager<llvm::Module>;
 
   PassContext(const char *PassName, PassParameters Parameters, llvm::Module &M,
-              const PassOptions &Options, FunctionAnalyses &Analyses)
+              const PassOptions &Options, ModuleAnalyses &Analyses)
       : PassName(PassName), Parameters(Parameters), M(M), Options(Options),
         Analyses(Analyses) {}
 
   const PassOptions &options() const { return Options; }
   const GpuTarget &target() const { return Options.Target; }
   bool hasParameter(llvm::StringRef Name) const { return Parameters.has(Name); }
-  /// Results are dropped after the pass; until then, that is the pass's job.
-  FunctionAnalyses &analyses() const { return Analyses; }
+
+  // Cached results are dropped after a pass that changes the module. A pass
+  // that asks again after an edit of its own must invalidate them first.
+
+  FunctionAnalyses &analyses() const;
+  /// The result of a module analysis, which needs no registering.
+  template <typename Analysis, typename Manager = ModuleAnalyses>
+  typename Analysis::Result &moduleResult() const {
+    // The manager's type is complete only where this is instantiated.
+    Manager &Cache = Analyses;
+    Cache.registerPass([] { return Analysis(); });
+    return Cache.template getResult<Analysis>(M);
+  }
+  Annotations &annotations() const;
+  /// Drops the results for a function that was edited or is to be deleted.
+  void invalidate(llvm::Function &F) const;
+  /// Drops the results for the module and all its functions.
+  void invalidateModule() const;
 
   /// Whether anyone listens, for remarks that are costly to work out.
   bool remarksEnabled() const;
@@ -58,7 +77,7 @@ private:
   PassParameters Parameters;
   llvm::Module &M;
   const PassOptions &Options;
-  FunctionAnalyses &Analyses;
+  ModuleAnalyses &Analyses;
 };
 
 /// How a message refers to a value: a symbol by its demangled name in quotes,

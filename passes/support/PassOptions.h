@@ -42,6 +42,8 @@ struct LinkOptions {
   std::string CudaPath;
   bool Internalize = false;
   std::vector<std::string> Exports;
+  /// --relocatable: code in other modules may call this one's, and the reverse.
+  bool Relocatable = false;
   /// Set when no later link could resolve a symbol: PTX without --relocatable.
   bool RequireDefinitions = false;
   /// Told the path of each library that is read.

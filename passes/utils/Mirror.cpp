@@ -6,56 +6,66 @@ using namespace llvm;
 
 namespace nvptxopt {
 
+bool Mirror::isRepeated(const Value &V) const {
+  return isa<SelectInst, PHINode>(V) ||
+         (isa<GetElementPtrInst>(V) && Ty->isPointerTy());
+}
+
 Value *Mirror::valueFor(Value *V, Instruction *Before) {
-  Value *Result = start(V, Before);
-  while (!Unfinished.empty())
-    finish(Unfinished.pop_back_val());
+  Value *Result = find(V, Before);
+  finish();
   return Result;
 }
 
-Value *Mirror::start(Value *V, Instruction *Before) {
+Value *Mirror::find(Value *V, Instruction *Before) {
   IRBuilder<> Builder(Before);
   for (SmallPtrSet<Value *, 4> Seen; Seen.insert(V).second;
        V = cast<User>(V)->getOperand(0)) {
     if (Value *Known = StandIn(Builder, V))
       return Known;
-    if (isa<SelectInst, PHINode>(V))
-      return startChoice(cast<Instruction>(V));
+    if (isRepeated(*V))
+      return start(*cast<Instruction>(V));
   }
   // Only unreachable code can cast a value to itself.
   return PoisonValue::get(Ty);
 }
 
-Value *Mirror::startChoice(Instruction *Choice) {
-  auto [Known, IsNew] = Mirrored.try_emplace(Choice);
-  if (!IsNew)
-    return Known->second;
-  IRBuilder<> Builder(Choice);
-  Value *Later = PoisonValue::get(Ty);
-  if (isa<PHINode>(Choice))
-    Known->second = Builder.CreatePHI(Ty, Choice->getNumOperands());
-  else
-    Known->second =
-        Builder.Insert(SelectInst::Create(Choice->getOperand(0), Later, Later));
-  Unfinished.push_back(Choice);
-  return Known->second;
+Instruction *Mirror::start(Instruction &Step) {
+  assert(isRepeated(Step) && "this kind of instruction is not repeated");
+  Instruction *&Copy = Copies[&Step];
+  if (Copy)
+    return Copy;
+  Copy = Step.clone();
+  Copy->mutateType(Ty);
+  Copy->insertAfter(Step.getIterator());
+  if (Ty->isPointerTy())
+    Copy->setName(Step.getName());
+  Unfinished.push_back(Copy);
+  return Copy;
 }
 
-void Mirror::finish(Instruction *Choice) {
-  Instruction *Copy = Mirrored.lookup(Choice);
-  auto *Phi = dyn_cast<PHINode>(Choice);
-  if (!Phi) {
-    for (unsigned Arm : {1, 2})
-      Copy->setOperand(Arm, start(Choice->getOperand(Arm), Copy));
-    return;
-  }
+void Mirror::finishPhi(PHINode &Copy) {
   // A block that comes in twice must bring the same value.
   SmallDenseMap<BasicBlock *, Value *> Brought;
-  for (auto [V, Block] : zip(Phi->incoming_values(), Phi->blocks())) {
-    Value *&Incoming = Brought[Block];
-    if (!Incoming)
-      Incoming = start(V, Block->getTerminator());
-    cast<PHINode>(Copy)->addIncoming(Incoming, Block);
+  for (Use &Incoming : Copy.incoming_values()) {
+    BasicBlock *Block = Copy.getIncomingBlock(Incoming);
+    Value *&New = Brought[Block];
+    if (!New)
+      New = find(Incoming, Block->getTerminator());
+    Incoming.set(New);
+  }
+}
+
+void Mirror::finish() {
+  while (!Unfinished.empty()) {
+    Instruction *Copy = Unfinished.pop_back_val();
+    if (auto *Phi = dyn_cast<PHINode>(Copy))
+      finishPhi(*Phi);
+    else if (isa<GetElementPtrInst>(Copy))
+      Copy->setOperand(0, find(Copy->getOperand(0), Copy));
+    else
+      for (Use &Arm : drop_begin(Copy->operands()))
+        Arm.set(find(Arm, Copy));
   }
 }
 

@@ -128,17 +128,24 @@ static Instruction *splitNormalEdge(InvokeInst &Invoke) {
   return BranchInst::Create(Next, Between);
 }
 
-static CallBase *createLike(CallBase &Call, FunctionType *Type,
-                            ArrayRef<Value *> Arguments) {
+CallBase *recreateCall(CallBase &Call, FunctionType *Type,
+                       ArrayRef<Value *> Arguments, AttributeList Attributes) {
+  assert(!isa<CallBrInst>(Call) && "only calls and invokes can be recreated");
   SmallVector<OperandBundleDef> Bundles;
   Call.getOperandBundlesAsDefs(Bundles);
-  if (auto *Invoke = dyn_cast<InvokeInst>(&Call))
-    return InvokeInst::Create(Type, Call.getCalledOperand(),
-                              Invoke->getNormalDest(), Invoke->getUnwindDest(),
-                              Arguments, Bundles, "", Call.getIterator());
-  CallInst *Created = CallInst::Create(Type, Call.getCalledOperand(), Arguments,
-                                       Bundles, "", Call.getIterator());
-  Created->setTailCall(cast<CallInst>(Call).isTailCall());
+  CallBase *Created = nullptr;
+  if (auto *Invoke = dyn_cast<InvokeInst>(&Call)) {
+    Created = InvokeInst::Create(
+        Type, Call.getCalledOperand(), Invoke->getNormalDest(),
+        Invoke->getUnwindDest(), Arguments, Bundles, "", Call.getIterator());
+  } else {
+    Created = CallInst::Create(Type, Call.getCalledOperand(), Arguments,
+                               Bundles, "", Call.getIterator());
+    cast<CallInst>(Created)->setTailCall(Call.isTailCall());
+  }
+  Created->setCallingConv(Call.getCallingConv());
+  Created->setAttributes(Attributes);
+  Created->setDebugLoc(Call.getDebugLoc());
   return Created;
 }
 
@@ -151,11 +158,9 @@ CallBase &changeCall(CallBase &Call, const Signature &New, Conversion Convert) {
   append_range(Arguments, drop_begin(Call.args(), New.Params.size()));
 
   FunctionType &Old = *Call.getFunctionType();
-  CallBase *Changed = createLike(Call, typeFor(New, Old), Arguments);
-  Changed->setCallingConv(Call.getCallingConv());
-  Changed->setAttributes(
+  CallBase *Changed = recreateCall(
+      Call, typeFor(New, Old), Arguments,
       attributesFor(New, Old, Call.getAttributes(), Call.arg_size()));
-  Changed->setDebugLoc(Call.getDebugLoc());
 
   Value *Result = Changed;
   if (New.Result == Call.getType()) {

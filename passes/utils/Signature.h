@@ -1,10 +1,12 @@
 #ifndef NVPTX_OPT_PASSES_UTILS_SIGNATURE_H
 #define NVPTX_OPT_PASSES_UTILS_SIGNATURE_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 
 namespace llvm {
+class AttributeList;
 class CallBase;
 class Function;
 class FunctionType;
@@ -40,6 +42,12 @@ using Conversion = llvm::function_ref<llvm::Value *(
 /// the new function, but keep their old type until `changeCall`.
 llvm::Function &changeSignature(llvm::Function &F, const Signature &New,
                                 Conversion Convert);
+
+/// Inserts, before `Call`, a call or invoke of the same callee with another
+/// type and other arguments. The caller replaces and erases the old one.
+llvm::CallBase *recreateCall(llvm::CallBase &Call, llvm::FunctionType *Type,
+                             llvm::ArrayRef<llvm::Value *> Arguments,
+                             llvm::AttributeList Attributes);
 
 /// Replaces a direct or indirect call or invoke by one with the new signature.
 llvm::CallBase &changeCall(llvm::CallBase &Call, const Signature &New,

@@ -115,7 +115,7 @@ static void checkFetches(const Function &F, const Annotations &Known,
 }
 
 void checkOpenClImages(const Module &M, PassContext &Context) {
-  Annotations Known(M);
+  const Annotations &Known = Context.annotations();
   // In IR, a function that nothing calls yet may still be inlined into a
   // kernel.
   for (const Function &F : M)

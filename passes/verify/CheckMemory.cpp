@@ -1,5 +1,6 @@
 // Address spaces, variables and atomics.
 
+#include "passes/analysis/Addresses.h"
 #include "passes/nvvm/AddressSpaces.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/nvvm/Variables.h"

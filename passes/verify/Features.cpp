@@ -2,15 +2,17 @@
 // and checking it both read this one list.
 
 #include "passes/verify/Features.h"
+#include "passes/analysis/Addresses.h"
+#include "passes/analysis/UseWalk.h"
 #include "passes/nvvm/Annotations.h"
 #include "passes/nvvm/Kernels.h"
+#include "passes/nvvm/ScopedAtomics.h"
 #include "passes/nvvm/Variables.h"
 #include "passes/utils/DebugUnits.h"
 #include "passes/verify/Accesses.h"
 #include "passes/verify/AssemblyFeatures.h"
 #include "passes/verify/LiveCode.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InlineAsm.h"
@@ -71,22 +73,12 @@ uint64_t parameterBytes(const Function &Kernel) {
 /// Whether the back end would take the parameter's generic address, given
 /// cvta.param. Without, it copies the parameter to the stack.
 static bool usesCvtaParam(const Argument &Param) {
-  bool Merged = false;
-  SmallSetVector<const Value *, 16> Pointers;
-  Pointers.insert(&Param);
-  for (unsigned Index = 0; Index < Pointers.size(); ++Index)
-    for (const Use &Each : Pointers[Index]->uses()) {
-      const User *By = Each.getUser();
-      const auto *Copy = dyn_cast<MemTransferInst>(By);
-      if (isa<LoadInst>(By) || (Copy && &Each == &Copy->getRawSourceUse()))
-        continue;
-      if (!isa<GetElementPtrInst, BitCastInst, AddrSpaceCastInst, PHINode,
-               SelectInst>(By))
-        return isGridConstant(Param) || Param.onlyReadsMemory();
-      Merged |= isa<PHINode, SelectInst>(By);
-      Pointers.insert(By);
-    }
-  return Merged;
+  UseWalk Walk =
+      walkUses(&Param, isUsedBy<GetElementPtrInst, BitCastInst,
+                                AddrSpaceCastInst, PHINode, SelectInst>);
+  if (!all_of(make_pointee_range(Walk.Uses), isLoadOrCopySource))
+    return isGridConstant(Param) || Param.onlyReadsMemory();
+  return any_of(make_first_range(Walk.Pointers), IsaPred<PHINode, SelectInst>);
 }
 
 /// Whether the printer must spell an address byte by byte, with mask().

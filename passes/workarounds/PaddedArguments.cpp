@@ -6,6 +6,8 @@
 // Words cost loads where the back end would have forwarded the fields just
 // stored, so the type stays wherever the padding plainly does not matter.
 
+#include "passes/analysis/Addresses.h"
+#include "passes/analysis/UseWalk.h"
 #include "passes/support/PassContext.h"
 #include "passes/utils/Interfaces.h"
 #include "passes/utils/Signature.h"
@@ -24,33 +26,28 @@ namespace nvptxopt {
 /// the way of `Kind`. An unfamiliar use may do anything.
 static bool mayAccessPadding(Value &Object, int64_t Start, Type *Ty,
                              ModRefInfo Kind, const DataLayout &Layout) {
-  SmallVector<std::pair<Value *, int64_t>> Pending{{&Object, -Start}};
-  while (!Pending.empty()) {
-    auto [Pointer, Offset] = Pending.pop_back_val();
-    for (Use &Address : Pointer->uses()) {
-      auto *I = cast<Instruction>(Address.getUser());
-      auto *Call = dyn_cast<CallBase>(I);
-      if (isa<GetElementPtrInst>(I)) {
-        std::optional Step = I->getPointerOffsetFrom(Pointer, Layout);
-        if (!Step || !isInt<32>(*Step))
-          return true;
-        Pending.push_back({I, Offset + *Step});
-      } else if (isa<LoadInst>(I) ||
-                 (isa<StoreInst>(I) && Address.getOperandNo() == 1)) {
-        TypeSize Size = Layout.getTypeStoreSize(I->getAccessType());
-        if (isa<LoadInst>(I) == isRefSet(Kind) &&
-            (Size.isScalable() || overlapsPadding(Ty, Offset, Size, Layout)))
-          return true;
-      } else if (Call && Call->isArgOperand(&Address) &&
-                 Call->isByValArgument(Address.getOperandNo())) {
-        if (isRefSet(Kind))
-          return true;
-      } else if (!I->isLifetimeStartOrEnd()) {
-        return true;
-      }
-    }
+  UseWalk Walk = walkUses(&Object, isUsedBy<GetElementPtrInst>);
+  DenseMap<const Value *, int64_t> Offsets = {{&Object, -Start}};
+  for (auto [Pointer, Source] : drop_begin(Walk.Pointers)) {
+    std::optional Step = Pointer->getPointerOffsetFrom(Source, Layout);
+    if (!Step || !isInt<32>(*Step))
+      return true;
+    Offsets.insert({Pointer, Offsets.at(Source) + *Step});
   }
-  return false;
+  return any_of(Walk.Uses, [&](const Use *Address) {
+    auto *I = cast<Instruction>(Address->getUser());
+    if (isa<LoadInst, StoreInst>(I) && isModOrRefSet(accessThrough(*Address))) {
+      TypeSize Size = Layout.getTypeStoreSize(I->getAccessType());
+      return accessThrough(*Address) == Kind &&
+             (Size.isScalable() ||
+              overlapsPadding(Ty, Offsets.at(*Address), Size, Layout));
+    }
+    if (auto *Call = dyn_cast<CallBase>(I);
+        Call && Call->isArgOperand(Address) &&
+        Call->isByValArgument(Address->getOperandNo()))
+      return isRefSet(Kind);
+    return !I->isLifetimeStartOrEnd();
+  });
 }
 
 static bool mayFillPadding(CallBase &Call, unsigned Index, Type *Ty) {

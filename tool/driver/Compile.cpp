@@ -84,6 +84,7 @@ Compiler::Compiler(const Config &Given, raw_ostream &Log,
     optimizeInParallel(Work, Whole, Level);
   };
   Settings.Passes.WritesPtx = Settings.Emit >= OutputKind::Ptx;
+  Settings.Passes.Link.Relocatable = Settings.Relocatable;
   Settings.Passes.Link.RequireDefinitions =
       Settings.Passes.WritesPtx && !Settings.Relocatable;
   Settings.Passes.Link.ReadText = [](MemoryBufferRef Text, LLVMContext &Into) {

@@ -1,11 +1,12 @@
 // The part of the report that PTX no longer knows: names, types and access.
 
+#include "passes/analysis/Addresses.h"
+#include "passes/analysis/UseWalk.h"
 #include "passes/nvvm/Annotations.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/utils/TypeNames.h"
 #include "tool/report/Report.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/ModRef.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -45,13 +46,10 @@ static std::string nameOfSpace(const Argument &Param) {
 /// What a use that is not the making of another pointer may do to the memory.
 static ModRefInfo effectOf(const Use &Pointer) {
   const User *By = Pointer.getUser();
-  if (isa<LoadInst>(By))
-    return ModRefInfo::Ref;
+  if (ModRefInfo Effect = accessThrough(Pointer); isModOrRefSet(Effect))
+    return Effect;
   if (isa<ICmpInst>(By))
     return ModRefInfo::NoModRef;
-  if (isa<StoreInst>(By) &&
-      Pointer.getOperandNo() == StoreInst::getPointerOperandIndex())
-    return ModRefInfo::Mod;
   const auto *Call = dyn_cast<CallBase>(By);
   if (!Call || !Call->isArgOperand(&Pointer) ||
       !Call->doesNotCapture(Pointer.getOperandNo()))
@@ -62,17 +60,10 @@ static ModRefInfo effectOf(const Use &Pointer) {
 }
 
 /// Attributes are there only after the optimiser, so the uses are read too.
-static StringRef accessThrough(const Argument &Param) {
+static StringRef nameOfAccess(const Argument &Param) {
   ModRefInfo Effect = ModRefInfo::NoModRef;
-  SmallSetVector<const Value *, 16> Pointers;
-  Pointers.insert(&Param);
-  for (unsigned Index = 0; Index < Pointers.size(); ++Index)
-    for (const Use &Each : Pointers[Index]->uses())
-      if (isa<GetElementPtrInst, BitCastInst, AddrSpaceCastInst, PHINode,
-              SelectInst>(Each.getUser()))
-        Pointers.insert(Each.getUser());
-      else
-        Effect |= effectOf(Each);
+  for (const Use *Each : walkUses(&Param).Uses)
+    Effect |= effectOf(*Each);
   if (Param.onlyReadsMemory())
     Effect &= ModRefInfo::Ref;
   if (Param.hasAttribute(Attribute::WriteOnly))
@@ -99,7 +90,7 @@ static ParameterReport reportOn(const Argument &Param, Role Plays) {
   } else if (Param.getType()->isPointerTy() && !Param.hasByValAttr()) {
     Report.Kind = "pointer";
     Report.AddressSpace = nameOfSpace(Param);
-    Report.Access = accessThrough(Param);
+    Report.Access = nameOfAccess(Param);
   } else {
     Report.Kind = "value";
   }

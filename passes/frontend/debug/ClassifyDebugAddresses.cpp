@@ -40,7 +40,7 @@ static DIExpression *withClass(DIExpression *Expression, unsigned Class) {
 }
 
 static bool classifyGlobals(Module &M, PassContext &Context) {
-  Annotations Roles(M);
+  const Annotations &Roles = Context.annotations();
   DenseMap<const MDNode *, MDNode *> Rewritten;
   for (GlobalVariable &Variable : M.globals()) {
     SmallVector<DIGlobalVariableExpression *, 1> Entries;

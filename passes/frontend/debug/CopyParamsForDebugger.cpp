@@ -2,12 +2,14 @@
 // cannot read. In unoptimised code it gets a stack slot instead, like every
 // other variable and as with nvcc -G.
 
+#include "passes/analysis/UseWalk.h"
 #include "passes/frontend/debug/AddressClass.h"
+#include "passes/nvvm/AddressSpaces.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/support/PassContext.h"
+#include "passes/utils/Byval.h"
 
-#include "llvm/ADT/SetVector.h"
-#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
@@ -16,18 +18,14 @@ namespace nvptxopt {
 
 /// Whether code counts on the parameter's being in parameter memory.
 static bool isPinnedToParamSpace(const Argument &Param) {
-  SmallSetVector<const Value *, 16> Addresses;
-  Addresses.insert(&Param);
-  for (size_t Next = 0; Next < Addresses.size(); ++Next)
-    for (const User *U : Addresses[Next]->users()) {
-      if (!U->getType()->isPtrOrPtrVectorTy() || isa<LoadInst>(U))
-        continue;
-      if (U->getType()->getPointerAddressSpace() ==
-          NVPTXAS::ADDRESS_SPACE_PARAM)
-        return true;
-      Addresses.insert(U);
-    }
-  return isGridConstant(Param);
+  UseWalk Walk = walkUses(&Param, [](const Use &Operand) {
+    return Operand.getUser()->getType()->isPtrOrPtrVectorTy() &&
+           !isUsedBy<LoadInst>(Operand);
+  });
+  return isGridConstant(Param) ||
+         any_of(make_first_range(Walk.Pointers), [](const Value *Pointer) {
+           return addressSpaceOf(*Pointer) == NVPTXAS::ADDRESS_SPACE_PARAM;
+         });
 }
 
 static bool moveToStack(Argument &Param, PassContext &Context) {
@@ -43,15 +41,7 @@ static bool moveToStack(Argument &Param, PassContext &Context) {
                           "describe to the debugger");
     return false;
   }
-  Type *Content = Param.getParamByValType();
-  Align Given = Param.getParamAlign().value_or(Layout.getABITypeAlign(Content));
-  IRBuilder<> B(&F.getEntryBlock(), F.getEntryBlock().begin());
-  B.SetCurrentDebugLocation(DebugLoc());
-  AllocaInst *Slot = B.CreateAlloca(Content);
-  Slot->setAlignment(std::max(Given, Slot->getAlign()));
-  Param.replaceAllUsesWith(Slot);
-  B.CreateMemCpy(Slot, Slot->getAlign(), &Param, Given,
-                 Layout.getTypeAllocSize(Content));
+  copyByvalToStack(Param);
   Context.remark(Param, "copied to the stack, where the debugger can read it");
   return true;
 }

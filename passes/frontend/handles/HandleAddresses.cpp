@@ -1,4 +1,5 @@
 #include "passes/frontend/handles/HandleAddresses.h"
+#include "passes/analysis/UseWalk.h"
 #include "passes/frontend/handles/Expose.h"
 #include "passes/frontend/handles/Handles.h"
 #include "passes/nvvm/Variables.h"
@@ -13,7 +14,8 @@ namespace nvptxopt {
 
 static constexpr uint64_t HandleBytes = 8;
 
-static bool passesAddressOn(const User &U) {
+static bool passesAddressOn(const Use &Address) {
+  const User &U = *Address.getUser();
   if (!U.getType()->isPointerTy())
     return false;
   if (const auto *Step = dyn_cast<GEPOperator>(&U))
@@ -62,20 +64,16 @@ static bool isBookkeeping(const User &U) {
 
 HandleAddresses traceAddresses(ArrayRef<GlobalVariable *> Variables) {
   HandleAddresses Found;
-  for (GlobalVariable *Variable : Variables)
-    Found.Pointers.insert({Variable, Variable});
-  for (size_t I = 0; I != Found.Pointers.size(); ++I) {
-    auto [Pointer, Variable] = Found.Pointers.begin()[I];
-    for (Use &Address : Pointer->uses()) {
-      User *Consumer = Address.getUser();
-      if (passesAddressOn(*Consumer))
-        Found.Pointers.insert({Consumer, Variable});
-      else if (readsHandle(Address))
-        Found.Reads.push_back(&Address);
-      else if (!isBookkeeping(*Consumer))
-        Found.Others.push_back(&Address);
-    }
-  }
+  UseWalk Walk =
+      walkUses(SmallVector<const Value *>(Variables), passesAddressOn);
+  for (auto [Pointer, Source] : Walk.Pointers)
+    Found.Pointers.insert({Pointer, Source ? Found.Pointers.lookup(Source)
+                                           : cast<GlobalVariable>(Pointer)});
+  for (Use *Address : Walk.Uses)
+    if (readsHandle(*Address))
+      Found.Reads.push_back(Address);
+    else if (!isBookkeeping(*Address->getUser()))
+      Found.Others.push_back(Address);
   return Found;
 }
 

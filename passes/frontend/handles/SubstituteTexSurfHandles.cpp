@@ -125,7 +125,7 @@ static bool removeUnusedMetadataForm(Module &M) {
 }
 
 bool substituteTexSurfHandles(Module &M, PassContext &Context) {
-  Annotations Known(M);
+  Annotations &Known = Context.annotations();
   bool Changed = inferRolesFromUse(M, Known, Context);
   if (!usesCudaInterface(M))
     Changed |= declareConstantSamplers(M, Known, Context);

@@ -11,8 +11,13 @@ struct ReadParamsInPlace : MemoryFixture {
   ReadParamsInPlace() : MemoryFixture("read-params-in-place") {}
 
   PassResult expectNoCopy(const std::string &IR) {
-    PassResult Result = expectSameValues("; CHECK: target triple\n" + IR);
+    PassResult Result = run(withTypes(IR));
+    EXPECT_THAT(Result.Messages, Not(HasSubstr("error: ")));
     EXPECT_THAT(Result.After, Not(HasSubstr("alloca")));
+    EXPECT_NE(Result.Before, Result.After);
+    if (IR.find("; CHECK") != std::string::npos)
+      EXPECT_TRUE(matchesChecks(Result.After, IR));
+    EXPECT_TRUE(sameBehaviour(Result.Before, Result.After));
     return Result;
   }
   /// Other things may change, but the values must not.

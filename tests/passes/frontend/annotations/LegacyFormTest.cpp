@@ -39,7 +39,7 @@ define void @variadic(...) { ret void }
     List->addOperand(M->getNamedMetadata("late")->getOperand(0));
 
     PassOptions Options;
-    FunctionAnalysisManager Analyses;
+    ModuleAnalysisManager Analyses;
     PassContext Context("test", {}, *M, Options, Analyses);
     readLegacyForm(*M, Context);
   }
