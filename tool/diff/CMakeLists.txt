@@ -4,7 +4,8 @@ if(NOT DTL_INCLUDE_DIR)
     "or name the folder that holds dtl/dtl.hpp with -DDTL_INCLUDE_DIR=.")
 endif()
 
-nvptx_layer(nvptx-diff SOURCES *.cpp LLVM analysis core demangle passes)
+nvptx_layer(nvptx-diff SOURCES *.cpp USES nvptx-nvvm nvptx-ptx
+  LLVM analysis bitreader bitwriter core demangle passes)
 target_include_directories(nvptx-diff SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # dtl 1.20 declares a setter const, which clang 19 and later reject. Its headers
@@ -15,7 +16,8 @@ string(REPLACE "enableTrivial () const" "enableTrivial ()" header "${header}")
 file(GENERATE OUTPUT dtl/Diff.hpp CONTENT "${header}")
 
 # The page is one file: page.html with its style and scripts pasted in.
-foreach(part page.html page.css model.js code.js cards.js app.js)
+foreach(part page.html page.css model.js scope.js code.js scroller.js cards.js
+    compare.js kernels.js sidebar.js app.js)
   string(MAKE_C_IDENTIFIER ${part} variable)
   file(READ page/${part} ${variable})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/${part})

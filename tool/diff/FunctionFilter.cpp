@@ -16,8 +16,7 @@ FunctionFilter::FunctionFilter(ArrayRef<std::string> Texts) {
   }
 }
 
-/// For _ZN2ns1fIiEEvv: that, `void ns::f<int>()`, `ns::f<int>`, `ns::f`, `f`.
-static std::vector<std::string> spellings(const std::string &Symbol) {
+std::vector<std::string> spellings(const std::string &Symbol) {
   std::vector<std::string> Names = {Symbol, demangle(Symbol)};
   ItaniumPartialDemangler Parts;
   if (Parts.partialDemangle(Symbol.c_str()) || !Parts.isFunction())

@@ -8,6 +8,10 @@
 
 namespace nvptxopt::diff {
 
+/// For _ZN2ns1fIiEEvv: that, `void ns::f<int>()`, `ns::f<int>`, `ns::f`, `f`.
+/// Other symbols have only the first two.
+std::vector<std::string> spellings(const std::string &Symbol);
+
 /// --diff-functions. Without patterns, everything passes.
 class FunctionFilter {
 public:

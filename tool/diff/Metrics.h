@@ -18,6 +18,7 @@ struct Metrics {
   uint64_t Instructions = 0;
 
   Metrics &operator+=(const Metrics &Other);
+  bool operator==(const Metrics &) const = default;
 };
 
 Metrics measure(const llvm::Function &F);

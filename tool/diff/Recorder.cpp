@@ -1,7 +1,6 @@
 #include "tool/diff/Recorder.h"
 #include "tool/diff/Unified.h"
 
-#include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -13,9 +12,9 @@ using namespace llvm;
 
 namespace nvptxopt::diff {
 
-Recorder::Recorder(const DiffConfig &Config, FunctionFilter &Filter,
+Recorder::Recorder(const DiffConfig &Config, FunctionFilter &Filter, Page *Html,
                    raw_ostream &Log)
-    : Config(Config), Filter(Filter), Log(Log) {
+    : Config(Config), Filter(Filter), Log(Log), Html(Html) {
   if (Config.Directory.empty())
     return;
   FailedPath = Config.Directory;
@@ -46,37 +45,15 @@ void Recorder::save(std::shared_ptr<const Snapshot> Shot, const Twine &Label) {
             [&](raw_ostream &Out) { Out << Last->Text; });
 }
 
-void Recorder::measureAnew(const Module &M) {
-  Measured.clear();
-  for (const Function &F : M)
-    if (F.hasName())
-      measure(F);
-    else if (Filter.matches(""))
-      Measured[""] += diff::measure(F);
-}
-
-void Recorder::measure(const Function &F) {
-  if (!F.empty() && F.hasName() && Filter.matches(F.getName()))
-    Measured[F.getName()] = diff::measure(F);
-}
-
-Metrics Recorder::totals() const {
-  Metrics Sum;
-  for (const auto &Entry : Measured)
-    Sum += Entry.second;
-  return Sum;
-}
-
-void Recorder::recordInput(const Module &M,
-                           std::shared_ptr<const Snapshot> Input) {
-  Title = M.getModuleIdentifier();
+void Recorder::recordInput(std::shared_ptr<const Snapshot> Input) {
   save(std::move(Input), "input");
-  if (Config.HtmlFile.empty())
+  if (!Html)
     return;
-  measureAnew(M);
   Comparison Listing(*Last, *Last);
   Filter.narrow(Listing);
-  Html.addInput({Saved - 1, "input", "", "", "", Listing, {}}, totals());
+  unsigned Position = Html->Figures.position();
+  Html->addInput(
+      {Saved - 1, "input", "", "", "", Listing, {}, Position, Position});
 }
 
 static bool wantsColor(const raw_ostream &Log) {
@@ -90,8 +67,8 @@ void Recorder::record(PassRun &Run) {
     return;
   // Most passes change nothing, which is not worth a comparison.
   static const Snapshot Nothing("");
-  bool Silent = SameText && (Run.Remarks.empty() || Config.HtmlFile.empty());
-  bool Shown = !Silent && (Config.printsDiff() || !Config.HtmlFile.empty());
+  bool Silent = SameText && (Run.Remarks.empty() || !Html);
+  bool Shown = !Silent && (Config.printsDiff() || Html);
   Comparison Changes(Shown ? *Run.Before : Nothing,
                      Shown ? *Run.After : Nothing);
   Filter.narrow(Changes);
@@ -112,8 +89,11 @@ void Recorder::record(PassRun &Run) {
             LastName,  Changes,  Run.Remarks};
   if (Config.printsDiff())
     Log << unifiedDiff(Done, wantsColor(Log));
-  if (!Config.HtmlFile.empty())
-    Html.addStep(Done, totals());
+  if (!Html)
+    return;
+  Done.Began = Run.Began;
+  Done.Ended = Html->Figures.position();
+  Html->addStep(Done);
 }
 
 void Recorder::warnOfStaleFiles() {
@@ -131,12 +111,12 @@ void Recorder::warnOfStaleFiles() {
   }
 }
 
-Error Recorder::finish(StringRef Ptx) {
+Error Recorder::finish(const Outcome &Result) {
   if (!Config.Directory.empty())
     warnOfStaleFiles();
-  if (!Config.HtmlFile.empty())
+  if (Html)
     writeFile(Config.HtmlFile,
-              [&](raw_ostream &Out) { Html.write(Out, Title, Ptx); });
+              [&](raw_ostream &Out) { Html->write(Out, Result); });
   if (Failure)
     return createStringError("cannot write '" + FailedPath +
                              "': " + Failure.message());

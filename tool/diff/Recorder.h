@@ -7,10 +7,6 @@
 
 #include "llvm/ADT/StringSet.h"
 
-namespace llvm {
-class Module;
-} // namespace llvm
-
 namespace nvptxopt::diff {
 
 /// A finished run of a watched pass.
@@ -20,36 +16,32 @@ struct PassRun {
   std::vector<Remark> Remarks;
   /// Whether it is a step even if it changed nothing.
   bool AlwaysListed = false;
+  /// The ledger's position when it began.
+  unsigned Began = 0;
 };
 
 /// Numbers the steps, and hands them to the outputs that were asked for.
 class Recorder {
 public:
-  Recorder(const DiffConfig &Config, FunctionFilter &Filter,
+  /// `Html` is null unless a page is wanted.
+  Recorder(const DiffConfig &Config, FunctionFilter &Filter, Page *Html,
            llvm::raw_ostream &Log);
 
-  void recordInput(const llvm::Module &M,
-                   std::shared_ptr<const Snapshot> Input);
+  void recordInput(std::shared_ptr<const Snapshot> Input);
   void record(PassRun &Run);
-  /// Brings the chart's figures up to date, for the steps recorded next.
-  void measureAnew(const llvm::Module &M);
-  void measure(const llvm::Function &F);
-  llvm::Error finish(llvm::StringRef Ptx);
+  llvm::Error finish(const Outcome &Result);
 
 private:
   /// Gives a snapshot the next number, and its file if there is a directory.
   void save(std::shared_ptr<const Snapshot> Shot, const llvm::Twine &Label);
   void writeFile(const std::string &Path,
                  llvm::function_ref<void(llvm::raw_ostream &)> Content);
-  Metrics totals() const;
   void warnOfStaleFiles();
 
   const DiffConfig &Config;
   FunctionFilter &Filter;
   llvm::raw_ostream &Log;
-  Page Html;
-  std::string Title;
-  llvm::StringMap<Metrics> Measured;
+  Page *Html;
 
   unsigned Saved = 0;
   std::shared_ptr<const Snapshot> Last;

@@ -16,6 +16,8 @@ struct Step {
   llvm::StringRef OldName, NewName;
   const Comparison &Changes;
   llvm::ArrayRef<Remark> Remarks;
+  /// The ledger's positions when it began and when it ended.
+  unsigned Began = 0, Ended = 0;
 };
 
 } // namespace nvptxopt::diff

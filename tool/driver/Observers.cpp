@@ -1,5 +1,6 @@
 #include "tool/driver/Observers.h"
 #include "passes/Registry.h"
+#include "tool/driver/CodeGen.h"
 #include "tool/driver/Depfile.h"
 #include "tool/driver/Diagnostics.h"
 #include "tool/parallel/Workers.h"
@@ -14,6 +15,39 @@
 using namespace llvm;
 
 namespace nvptxopt {
+namespace {
+
+/// Stands in front of a context's handler, and shows its errors to a watcher.
+struct ErrorTap : DiagnosticHandler {
+  ErrorTap(std::unique_ptr<DiagnosticHandler> Behind, Watcher &Diffs)
+      : Behind(std::move(Behind)), Diffs(Diffs) {}
+
+  bool handleDiagnostics(const DiagnosticInfo &Info) override {
+    if (Info.getSeverity() == DS_Error) {
+      Message Said = messageFor(Info);
+      Diffs.error(Said.Location + (Said.Location.empty() ? "" : ": ") +
+                  Said.Text);
+    }
+    return Behind->handleDiagnostics(Info);
+  }
+  bool isPassedOptRemarkEnabled(StringRef Pass) const override {
+    return Behind->isPassedOptRemarkEnabled(Pass);
+  }
+  bool isMissedOptRemarkEnabled(StringRef Pass) const override {
+    return Behind->isMissedOptRemarkEnabled(Pass);
+  }
+  bool isAnalysisRemarkEnabled(StringRef Pass) const override {
+    return Behind->isAnalysisRemarkEnabled(Pass);
+  }
+  bool isAnyRemarkEnabled() const override {
+    return Behind->isAnyRemarkEnabled();
+  }
+
+  std::unique_ptr<DiagnosticHandler> Behind;
+  Watcher &Diffs;
+};
+
+} // namespace
 
 Observers::Observers(Job &Work, LLVMContext &Context, raw_ostream &Log)
     : Work(Work), Context(Context), Log(Log), FilesRead(Work.Settings.Inputs) {}
@@ -29,20 +63,32 @@ Observers::~Observers() {
   }
 }
 
-void Observers::startDiffs() {
+Error Observers::startDiffs() {
+  auto Sources = diff::SourceFolders::open(Work.Settings.Diff.SourceFolders);
+  if (!Sources)
+    return Sources.takeError();
   SmallVector<StringRef, 0> Steps = {"optimize"};
   for (const RegisteredPass &Pass : registeredPasses())
     if (Pass.Form == RegisteredPass::Plain ||
         Pass.Form == RegisteredPass::Group)
       Steps.push_back(Pass.Name);
-  Diffs.emplace(Work.Settings.Diff, Log, Steps,
+  Diffs.emplace(Work.Settings.Diff, std::move(*Sources), Log, Steps,
                 Work.Settings.Pipeline ? StringRef(*Work.Settings.Pipeline)
                                        : "");
   Work.Diagnostics->listen(
       {[this](StringRef Pass) { return Diffs->watches(Pass); },
        [this](const auto &Remark) { Diffs->remark(Remark); }});
   if (Diffs->watchesInside())
-    Work.WatchInside = [this](auto &Callbacks) { Diffs->attach(Callbacks); };
+    Work.WatchInside = [this](auto &Callbacks) {
+      Diffs->attachToPiece(Callbacks);
+    };
+  Context.setDiagnosticHandler(
+      std::make_unique<ErrorTap>(Context.getDiagnosticHandler(), *Diffs));
+  return Error::success();
+}
+
+bool Observers::needsReport() const {
+  return Work.Settings.Report || !Work.Settings.Diff.HtmlFile.empty();
 }
 
 void Observers::collectKeptCopies() {
@@ -60,8 +106,9 @@ void Observers::collectKeptCopies() {
 Error Observers::start() {
   Config &Settings = Work.Settings;
   if (Settings.Diff.enabled())
-    startDiffs();
-  if (Settings.Report)
+    if (Error Problem = startDiffs())
+      return Problem;
+  if (needsReport())
     collectKeptCopies();
   if (Settings.TimeTrace)
     timeTraceProfilerInitialize(TimeTraceMicroseconds, "nvptx-opt");
@@ -89,13 +136,14 @@ void Observers::sawInput(const Module &M) {
 }
 
 void Observers::sawFinal(const Module &M) {
-  if (Work.Settings.Report)
+  if (needsReport())
     Report = reportOn(M);
+  if (Diffs)
+    Diffs->end(M);
 }
 
-void Observers::finishReport(StringRef Ptx, Compilation &Result) {
+void Observers::printReport(Compilation &Result) {
   const Config &Settings = Work.Settings;
-  completeReport(Report, Ptx, KeptCopies);
   std::string Text;
   raw_string_ostream Out(Text);
   bool IsTable = Settings.Report->empty();
@@ -104,6 +152,17 @@ void Observers::finishReport(StringRef Ptx, Compilation &Result) {
     Log << Text;
   else
     Result.SideFiles.push_back({IsTable ? "-" : *Settings.Report, Text});
+}
+
+Error Observers::finishDiffs(StringRef Ptx, const Compilation &Result) {
+  std::string Json;
+  raw_string_ostream Out(Json);
+  printJson(Report, Out);
+  auto Generate = [&](Module &Copy) {
+    auto [Major, Minor] = StringRef(Report.PtxVersion).split('.');
+    return generatePtx(Work, Copy, std::stoul((Major + Minor).str()));
+  };
+  return Diffs->finish({Result.Outcome != Status::Done, Ptx, Json, Generate});
 }
 
 static OutputFile timeTrace(const Config &Settings) {
@@ -125,12 +184,14 @@ Error Observers::finish(StringRef Ptx, Compilation &Result) {
   }
   if (Settings.TimeTrace)
     Result.SideFiles.push_back(timeTrace(Settings));
+  if (needsReport() && !Ptx.empty())
+    completeReport(Report, Ptx, KeptCopies);
   if (Settings.Report && Result.Outcome == Status::Done && !Ptx.empty())
-    finishReport(Ptx, Result);
+    printReport(Result);
   if (!Settings.Depfile.empty() && Result.Outcome == Status::Done)
     Result.SideFiles.push_back(
         {Settings.Depfile, dependencyRule(Settings.Output, FilesRead)});
-  return Diffs ? Diffs->finish(Ptx) : Error::success();
+  return Diffs ? finishDiffs(Ptx, Result) : Error::success();
 }
 
 } // namespace nvptxopt

@@ -31,9 +31,12 @@ public:
   llvm::Error finish(llvm::StringRef Ptx, Compilation &Result);
 
 private:
-  void startDiffs();
+  llvm::Error startDiffs();
+  llvm::Error finishDiffs(llvm::StringRef Ptx, const Compilation &Result);
+  /// The page shows the report too.
+  bool needsReport() const;
   void collectKeptCopies();
-  void finishReport(llvm::StringRef Ptx, Compilation &Result);
+  void printReport(Compilation &Result);
 
   Job &Work;
   llvm::LLVMContext &Context;

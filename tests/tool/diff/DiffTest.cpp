@@ -201,6 +201,14 @@ define i8 @f(ptr %p) {
               HasSubstr("+memory(argmem: read)"));
 }
 
+TEST(Diff, CuttingTheModuleIntoPiecesIsNotAChange) {
+  std::string Log =
+      logOf(Kernels, {"-O1", "--split-cost=1", "--diff-passes=all"});
+  EXPECT_THAT(Log, HasSubstr(" on a piece of the module\n"));
+  // That would be the end of a deleted kernel.
+  EXPECT_THAT(Log, Not(HasSubstr("\n-}\n")));
+}
+
 TEST(Diff, NamesCannotSteerTheTerminal) {
   std::string Log =
       logOf(R"(
@@ -265,12 +273,15 @@ TEST(Diff, AnUnwritableFileIsAnError) {
 TEST(Diff, WatchingChangesNoByteOfTheOutput) {
   TempDir Dir;
   std::string Input = inputPath("clang-cuda/basic.22.raw.ll");
-  for (const Arguments &Base : {Arguments{Input, "-O3", "--emit=ptx"},
-                                {Input, "-O3", "--split-cost=1"},
-                                {Input, "-passes=default<O2>,function(gvn)"}}) {
+  for (const Arguments &Base :
+       {Arguments{Input, "-O3", "--emit=ptx"},
+        {Input, "-O3", "--split-cost=1"},
+        {inputPath("clang-cuda/basic.22.O0g.ll"), "-O0", "--emit=ptx"},
+        {Input, "-passes=default<O2>,function(gvn)"}}) {
     ToolResult Plain = compileIR("", Base);
     ASSERT_EQ(Plain.Status, 0) << Plain.Messages;
-    for (const char *Passes : {"default", "inline,licm,globalopt"}) {
+    for (const char *Passes :
+         {"default", "inline,licm,globalopt,mark-global-pointers"}) {
       Arguments Flags = Base;
       Flags.insert(Flags.end(), {"--diff", "--diff-html=" + Dir.path("page"),
                                  std::string("--diff-passes=") + Passes});

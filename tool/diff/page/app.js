@@ -1,145 +1,153 @@
-// The current step, the list of steps, the charts and the keys.
+// The current view, its address, the settings and the keys.
 
-const METRICS = ["Local bytes", "Generic accesses", "Instructions"];
+const narrowWindow = matchMedia("(max-width: 900px)");
+const current = { view: null, screen: null, isKeyHeld: false };
+// Null leaves a setting to the system, or to the width of the window.
+const settings = { unfolded: false, theme: recall("theme"), oneColumn: null, sidebar: null };
 
-const byId = (id) => document.getElementById(id);
-const state = { step: null, unfolded: false, stop: null };
-
-function visibleCards(step) {
-  const wanted = byId("filter").value.trim().toLowerCase();
-  if (!wanted) return step.cards;
-  return step.cards.filter((card) => (card.search ??= `${card.name}\n${card.symbol}`.toLowerCase()).includes(wanted));
-}
-
-const isQuiet = (step) => !step.listing && !step.notes.length && !visibleCards(step).length;
-
-function headingElement(step) {
-  const scope = step.scope ? [element("small", "", ` on ${step.scope}`)] : [];
-  const before = charted[charted.indexOf(step) - 1];
-  const changes = METRICS.flatMap((name, index) =>
-    before && before.metrics[index] !== step.metrics[index]
-      ? [element("span", "", `${name} ${format(before.metrics[index])} → `, element("b", "", format(step.metrics[index])))]
-      : []);
-  return element("div", "heading", element("h2", "", step.name, ...scope), ...changes);
-}
-
-function renderStep() {
-  const step = state.step;
-  observer.disconnect();
-  pending.clear();
-  state.stop = null;
-  main.replaceChildren(headingElement(step), ...step.notes.map((note) => noteElement(note, false)));
-  main.scrollTop = 0;
-  if (!visibleCards(step).length)
-    main.append(element("p", "nothing", step.cards.length ? "Nothing here matches the filter." : "No change."));
-  fill(main, cardElements(visibleCards(step), step, state.unfolded));
-}
-
-function renderStepList() {
-  const quiet = steps.filter(isQuiet);
-  for (const step of steps) {
-    const name = element("span", "name", step.name, element("small", "", step.scope && ` ${step.scope}`));
-    step.link = element("a", isQuiet(step) ? "quiet" : "",
-      element("span", "number", step.number), name, countsElement(visibleCards(step), step.notes.length));
-    step.link.href = `#${step.id}`;
-    step.link.title = name.textContent;
+// A browser may refuse storage to a local file. The page then merely forgets.
+function recall(name) {
+  try {
+    return localStorage.getItem(`nvptx-opt-${name}`);
+  } catch {
+    return null;
   }
-  const list = document.createDocumentFragment();
-  for (const step of steps) list.append(step.link);
-  byId("steps").replaceChildren(list);
-  byId("quiet-text").textContent = `List ${plural(quiet.length, "step")} without changes`;
-  byId("quiet-label").hidden = !quiet.length;
 }
 
-function markCurrentStep() {
-  for (const step of steps) {
-    step.link.hidden = step !== state.step && !byId("quiet").checked && step.link.className === "quiet";
-    step.link.ariaCurrent = step === state.step ? "step" : null;
+function remember(name) {
+  try {
+    localStorage.setItem(`nvptx-opt-${name}`, settings[name]);
+  } catch {
+    say("This browser does not let the page remember that.");
   }
-  state.step.link.scrollIntoView({ block: "nearest" });
 }
 
-function shape(tag, attributes) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  return node;
+const isOneColumn = () => settings.oneColumn ?? narrowWindow.matches;
+const hasSidebar = () => settings.sidebar ?? !narrowWindow.matches;
+
+function applySettings() {
+  Object.assign(document.documentElement.dataset, { theme: settings.theme ?? "", oneColumn: isOneColumn(), sidebar: hasSidebar() });
+  byId("sidebar").ariaExpanded = hasSidebar();
+  byId("columns").ariaPressed = isOneColumn();
 }
 
-function chartElement(name, index) {
-  const values = charted.map((step) => step.metrics[index]);
-  const peak = values.reduce((a, b) => Math.max(a, b), 1);
-  const height = (value) => 33 - (31 * value) / peak;
-  const curve = `M0 ${height(values[0])}${values.map((value, x) => `V${height(value)}H${x + 1}`).join("")}`;
-  const position = state.step.metrics ? state.step.number : Infinity;
-  const at = Math.max(0, charted.findLastIndex((step) => step.number <= position));
-  const chart = shape("svg", {
-    viewBox: `0 0 ${values.length} 34`, preserveAspectRatio: "none", role: "img",
-    "aria-label": `${name}: ${values[0]} at first, ${values.at(-1)} at last`,
-  });
-  const tip = shape("title", {});
-  chart.append(tip, shape("path", { class: "area", d: `${curve}V34H0Z` }), shape("path", { class: "curve", d: curve }),
-    shape("rect", { class: "cursor", x: at, y: height(values[at]) - 1, width: 1, height: 34 }));
-  const stepAt = (event) => {
-    const box = chart.getBoundingClientRect();
-    return charted[Math.floor(((event.clientX - box.left) / box.width) * values.length)] ?? state.step;
-  };
-  chart.onclick = (event) => go(stepAt(event));
-  chart.onmousemove = (event) => {
-    const step = stepAt(event);
-    tip.textContent = step.metrics ? `${step.name}: ${format(step.metrics[index])}` : "";
-  };
-  return element("figure", "", element("figcaption", "", name, element("b", "", format(values[at]))), chart);
+function changeLayout(changes) {
+  Object.assign(settings, changes);
+  applySettings();
+  renderSidebar();
+  if ("oneColumn" in changes) current.screen.rebuild?.();
 }
 
-function show(step) {
-  state.step = step;
-  markCurrentStep();
-  if (charted.length) byId("charts").replaceChildren(...METRICS.map(chartElement));
-  renderStep();
-}
-
-// Navigation
-
-function go(step) {
-  if (!step || step === state.step) return;
-  show(step);
-  location.hash = step.id;
-}
-
-function followAddress() {
-  const step = steps.find((candidate) => `#${candidate.id}` === location.hash) ??
-    steps.find((candidate) => !candidate.listing && !isQuiet(candidate)) ?? steps[0];
-  if (step !== state.step) show(step);
-}
-
-function moveStep(direction) {
-  const listed = steps.filter((step) => !step.link.hidden);
-  go(listed[listed.indexOf(state.step) + direction]);
-}
-
-function moveStop(direction) {
-  const neighbour = () => {
-    const stops = [...main.querySelectorAll("details[open] :is(.stop, .placeholder), main > .placeholder")];
-    return stops[stops.indexOf(state.stop) + direction];
-  };
-  while (pending.has(neighbour())) renderBatch(neighbour());
-  const next = neighbour();
-  if (!next) return;
-  state.stop?.classList.remove("at");
-  state.stop = next;
-  next.classList.add("at");
-  next.scrollIntoView({ block: "center" });
-}
-
-function applyFilter() {
-  renderStepList();
-  show(state.step);
+// In a narrow window the sidebar covers the step.
+function closeDrawer() {
+  if (narrowWindow.matches) changeLayout({ sidebar: null });
 }
 
 function toggleTheme() {
-  const root = document.documentElement.dataset;
-  const isDark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  root.theme = isDark ? "light" : "dark";
+  const isDark = settings.theme ? settings.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  settings.theme = isDark ? "light" : "dark";
+  applySettings();
+  remember("theme");
+}
+
+// The view
+
+function headingElements(view) {
+  const [before, after] = [figuresAt(view.began), figuresAt(view.ended)];
+  const changes = METRICS.flatMap((name, index) => before[index] === after[index] ? []
+    : [element("span", "", `${name} ${format(before[index])} → `, element("b", "", format(after[index])))]);
+  const title = element("h2", "", view.name, element("small", "", view.scope && ` on ${view.scope}`));
+  return [Object.assign(title, { title: title.textContent }), ...(view.number === "" ? kernelFigureElements() : changes)];
+}
+
+function show(view) {
+  const Screen = { compare: CompareScreen, kernels: KernelScreen }[view.id] ?? CardScreen;
+  Object.assign(current, { view, screen: new Screen(view) });
+  byId("lost").hidden = true;
+  byId("heading").replaceChildren(...headingElements(view));
+  byId("screen").replaceChildren(current.screen.node);
+  current.screen.start?.();
+  renderSidebar();
+  if (document.activeElement !== byId("filter")) current.screen.focus();
+}
+
+function showFailure() {
+  const errors = data.errors.map(([pass, message]) =>
+    element("pre", "", texts[message], element("small", "", texts[pass] && `  (in ${texts[pass]})`)));
+  byId("failure").hidden = !data.failed;
+  byId("failure").replaceChildren(element("b", "", "The compilation failed."),
+    ...(errors.length ? errors : [" The reason was printed in the terminal."]));
+}
+
+// The address, such as #step-7&kernel=blur&function=blur&line=40
+
+function addressOf(view, within = {}) {
+  const fields = { ...(scope.kernel && { kernel: scope.kernel.name }), ...(scope.filter && { filter: scope.filter }), ...within };
+  return [`#${view.id}`, String(new URLSearchParams(fields))].filter(Boolean).join("&");
+}
+
+// Browsers refuse to change the address as often as a held key repeats.
+function writeAddress(method = "replaceState") {
+  const address = addressOf(current.view, current.screen.address?.());
+  if (!current.isKeyHeld && address !== location.hash) history[method](null, "", address);
+}
+
+function go(view) {
+  if (view && view !== current.view) {
+    show(view);
+    writeAddress("pushState");
+  }
+  current.screen.focus();
+}
+
+function setScope(kernel, filter) {
+  if (!scope.moments || kernel !== scope.kernel || filter !== scope.filter) narrow(kernel, filter);
+  byId("kernel").value = kernel?.id ?? "";
+  if (byId("filter").value.trim() !== filter) byId("filter").value = filter;
+}
+
+function changeScope(kernel, filter) {
+  setScope(kernel, filter);
+  show(current.view);
+  writeAddress();
+}
+
+function followAddress() {
+  const [id, ...rest] = location.hash.slice(1).split("&");
+  const fields = Object.fromEntries([...new URLSearchParams(rest.join("&"))].filter(([, value]) => value));
+  const kernel = kernels.find((each) => each.names.includes(fields.kernel)) ??
+    kernels.find((each) => each.spellings.includes(fields.kernel)) ?? null;
+  setScope(kernel, fields.filter ?? "");
+  const view = views.find((each) => each.id === id);
+  show(view ?? views.find((each) => !each.listing && !isQuiet(each)) ?? views[0]);
+  const missing = [
+    id && !view && `step “${id}”`,
+    fields.kernel && !kernel && `kernel “${fields.kernel}”`,
+    view && current.screen.follow?.(fields),
+  ].filter(Boolean);
+  byId("lost").hidden = !missing.length;
+  byId("lost").textContent = `The address names what this page lacks: there is no ${missing.join(", and no ")}.`;
+}
+
+// The keys
+
+function moveStep(direction) {
+  go(stepList.items[stepList.items.indexOf(current.view) + direction]);
+}
+
+function moveStop(direction) {
+  if (current.screen.moveStop?.(direction)) byId("status").replaceChildren();
+  else say(direction > 0 ? "This step ends here. Press j for the next one." : "This step begins here. Press k for the one before.");
+}
+
+function moveKernel(direction) {
+  const choices = [null, ...kernels];
+  changeScope(choices.at((choices.indexOf(scope.kernel) + direction) % choices.length), scope.filter);
+}
+
+function goToResult(id) {
+  if (data.final) go(views.find((view) => view.id === id));
+  else say("This run made no PTX.");
 }
 
 const KEYS = {
@@ -149,51 +157,79 @@ const KEYS = {
   ArrowLeft: () => moveStep(-1),
   n: () => moveStop(1),
   p: () => moveStop(-1),
+  "]": () => moveKernel(1),
+  "[": () => moveKernel(-1),
   i: () => go(steps.find((step) => step.listing)),
-  x: () => go(steps.find((step) => step.id === "ptx")),
+  x: () => goToResult("ptx"),
+  v: () => goToResult("compare"),
+  r: () => goToResult("kernels"),
   e: () => {
-    state.unfolded = !state.unfolded;
-    renderStep();
+    settings.unfolded = !settings.unfolded;
+    current.screen.refold?.();
   },
+  o: () => current.screen.toggle?.(),
+  u: () => changeLayout({ oneColumn: !isOneColumn() }),
+  s: () => changeLayout({ sidebar: !hasSidebar() }),
   t: toggleTheme,
   "/": () => byId("filter").select(),
   "?": () => byId("help").showModal(),
   Escape: () => {
-    if (byId("filter").value) {
-      byId("filter").value = "";
-      applyFilter();
-    }
-    main.focus();
+    if (scope.filter) changeScope(scope.kernel, "");
+    closeDrawer();
+    current.screen.focus();
   },
 };
 
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || byId("help").open) return;
+  // Some keyboards need AltGr for brackets, which may count as Ctrl and Alt.
+  const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+  if (isShortcut || byId("help").open) return;
   if (event.target === byId("filter") && event.key !== "Escape") {
-    if (event.key === "Enter") main.focus();
+    if (event.key === "Enter") current.screen.focus();
   } else if (Object.hasOwn(KEYS, event.key)) {
     event.preventDefault();
+    current.isKeyHeld = event.repeat;
     KEYS[event.key]();
   }
+}
+
+function listen() {
+  addEventListener("hashchange", followAddress);
+  addEventListener("keydown", onKey);
+  addEventListener("keyup", () => {
+    if (!current.isKeyHeld) return;
+    current.isKeyHeld = false;
+    writeAddress();
+  });
+  narrowWindow.onchange = () => changeLayout({ oneColumn: null, sidebar: null });
+  byId("filter").oninput = (event) => changeScope(scope.kernel, event.target.value.trim());
+  byId("kernel").onchange = (event) => changeScope(symbols[event.target.value] ?? null, scope.filter);
+  // After a click on a control, the keys go on scrolling the step.
+  const controls = { quiet: renderStepList, sidebar: KEYS.s, columns: KEYS.u, theme: KEYS.t };
+  for (const [id, action] of Object.entries(controls))
+    byId(id).onclick = (event) => {
+      action();
+      if (event.detail) current.screen.focus();
+    };
+  byId("keys").onclick = KEYS["?"];
+  byId("screen").onmousedown = (event) => {
+    const cell = event.target.closest(".row:not(.single) > .text");
+    byId("screen").dataset.selecting = !cell ? "" : cell.nextSibling ? "old" : "new";
+  };
 }
 
 function start() {
   document.title = `${texts[data.title]} · nvptx-opt`;
   byId("module").textContent = texts[data.title];
-  if (!steps.length) return main.replaceChildren(element("p", "nothing", "No pass ran."));
-  renderStepList();
+  applySettings();
+  showFailure();
+  if (!steps.length) return byId("screen").replaceChildren(element("div", "nothing", "No pass ran."));
+  byId("steps").append(stepList.box);
+  for (const kernel of kernels)
+    byId("kernel").append(Object.assign(new Option(labelOf(kernel), kernel.id), { title: kernel.demangled }));
+  byId("kernel").hidden = !kernels.length;
   followAddress();
-  main.focus();
-  addEventListener("hashchange", followAddress);
-  addEventListener("keydown", onKey);
-  byId("filter").oninput = applyFilter;
-  byId("quiet").onchange = markCurrentStep;
-  byId("theme").onclick = toggleTheme;
-  byId("keys").onclick = KEYS["?"];
-  main.onmousedown = (event) => {
-    const cell = event.target.closest(":not(.single) > .row > .text");
-    main.dataset.selecting = !cell ? "" : cell.nextSibling ? "old" : "new";
-  };
+  listen();
 }
 
 start();

@@ -9,6 +9,10 @@ function element(tag, className, ...children) {
   return node;
 }
 
+const byId = (id) => document.getElementById(id);
+const format = (number) => number.toLocaleString("en-US");
+const plural = (count, noun) => `${format(count)} ${noun}${count === 1 ? "" : "s"}`;
+
 function lexer(rules) {
   const source = Object.entries(rules).map(([name, rule]) => `(?<${name}>${rule.source})`);
   return new RegExp(`${source.join("|")}|[%$]?[\\w.$-]+`, "g");
@@ -33,6 +37,12 @@ const PTX = lexer({
   value: /%[\w.]+/,
   symbol: /[A-Za-z_$][\w$]*/,
 });
+// The source may be in any language, so only what most have in common is coloured.
+const SOURCE = lexer({
+  comment: /\/\/.*|^\s*# .*/,
+  literal: /"[^"]*"|\d[\w.]*/,
+  keyword: /(?:if|else|for|while|do|switch|return|fn|def|let|const|struct|__\w+__)\b/,
+});
 
 // Returns [end, class] for each stretch of the text.
 function colourStretches(text, language) {
@@ -46,6 +56,8 @@ function colourStretches(text, language) {
 
 // `edge` counts the marks' ends and beginnings passed, so it is odd inside one.
 function highlight({ text, marks = [] }, language) {
+  // The padding after a block's label would wrap in a narrow column.
+  if (language === IR) text = text.replace(/: +(?=; preds = [^"]*$)/, ": ");
   const nodes = [];
   let [at, edge] = [0, 0];
   for (const [end, className] of colourStretches(text, language)) {
@@ -69,15 +81,25 @@ function sideCells(side, change, language) {
   ];
 }
 
-function rowElement(row, view) {
-  const [oldTint, newTint] = row.kind === SAME ? ["", ""] : ["removed", "added"];
-  const cells = [];
-  if (!view.single || !row.new) cells.push(...sideCells(row.old, oldTint, view.language));
-  if (!view.single || row.new) cells.push(...sideCells(row.new, newTint, view.language));
-  return element("div", "row", ...cells);
-}
-
 function noteElement([, kind, text], besideNew) {
   const message = texts[text].replace(/^attributes: /, "");
-  return element("div", `note ${kind}${besideNew ? " beside-new" : ""}`, element("b", "", kind), message);
+  return element("div", besideNew ? "aside beside-new" : "aside", element("div", `note ${kind}`, element("b", "", kind), message));
+}
+
+function countsElement(sections, otherRemarks = 0) {
+  const sum = (field) => sections.reduce((total, section) => total + section[field], 0);
+  const counts = [
+    ["said", "◆", sum("remarks") + otherRemarks, "remarks"],
+    ["plus", "+", sum("added"), "lines added"],
+    ["minus", "−", sum("removed"), "lines removed"],
+  ].filter(([, , count]) => count);
+  return element("span", "counts", ...counts.map(([className, sign, count, title]) =>
+    Object.assign(element("span", className, sign + format(count)), { title })));
+}
+
+// A message that goes away by itself.
+function say(text) {
+  const node = element("div", "", text);
+  node.onanimationend = () => node.remove();
+  byId("status").replaceChildren(node);
 }
