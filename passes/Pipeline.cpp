@@ -46,8 +46,8 @@ std::string abiPasses(PassParameters Given) {
   Passes.addWith("redirect-kernel-calls", "quiet", IsLate);
   Passes.add("make-slots-generic", "lower-va-lists", "make-byval-generic",
              "legalize-empty-parameters", "widen-odd-parameters",
-             "spill-wide-variadics", "limit-parameter-alignment",
-             "extend-small-integers");
+             "legalize-variadic-calls", "spill-wide-variadics",
+             "limit-parameter-alignment", "extend-small-integers");
   if (!IsLate)
     Passes.add("check-interfaces", "check-shared-nulls");
   if (!IsEarly)
@@ -100,6 +100,8 @@ static void addEarlyPasses(PassList &Passes, bool Optimizes,
   Passes.add("lower-math", "apply-math-flags");
   // Library code is optimised together with its callers.
   supplyMissingFunctions(Passes);
+  // Now the only functions without a body are those that will stay so.
+  Passes.add("infer-convergence");
 }
 
 static void addOptimizer(PassList &Passes, OptLevel Level) {
@@ -122,7 +124,8 @@ static void addMemoryPasses(PassList &Passes) {
 
 /// Makes kernels fast and legal.
 static void addLatePasses(PassList &Passes, bool IsO0) {
-  Passes.add("lower-wide-conversions", "expand-shared-tables",
+  Passes.add("honor-denormal-inputs", "keep-allocas-in-loops",
+             "lower-wide-conversions", "expand-shared-tables",
              "lower-computed-goto");
   addMemoryPasses(Passes);
   if (!IsO0)

@@ -42,6 +42,10 @@ llvm::ModuleInlinerWrapperPass &inlinerOf(llvm::ModulePassManager &Passes);
 
 /// The back end's passes that something of ours refers to.
 namespace backend {
+inline constexpr llvm::StringLiteral InferAddressSpaces =
+    "infer-address-spaces";
+inline constexpr llvm::StringLiteral SeparateConstOffset =
+    "separate-const-offset-from-gep";
 inline constexpr llvm::StringLiteral StrengthReduction = "slsr";
 inline constexpr llvm::StringLiteral NaryReassociate = "nary-reassociate";
 inline constexpr llvm::StringLiteral AllocaHoisting = "alloca-hoisting";

@@ -7,6 +7,7 @@
 #include "passes/workarounds/Workarounds.h"
 
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -41,11 +42,30 @@ static Value *operand(IRBuilderBase &, Instruction &I) {
   return I.getOperand(0);
 }
 
+static const InlineAsm *assemblyOf(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
+}
+
+static Value *withoutDialect(IRBuilderBase &Builder, Instruction &I) {
+  const InlineAsm &Old = *assemblyOf(I);
+  auto *Call = cast<CallInst>(Builder.Insert(I.clone()));
+  Call->setCalledOperand(
+      InlineAsm::get(Old.getFunctionType(), Old.getAsmString(),
+                     Old.getConstraintString(), Old.hasSideEffects(),
+                     Old.isAlignStack(), InlineAsm::AD_ATT, Old.canThrow()));
+  return Call;
+}
+
 static std::optional<Repair> findRepair(const Instruction &I,
                                         const PassOptions &Options) {
   if (isa<FreezeInst>(I) && isa<Function>(I.getOperand(0)))
     return Repair{"frozen-callee", operand,
                   "dropped the freeze of a function's address"};
+  if (const InlineAsm *Assembly = assemblyOf(I);
+      Assembly && Assembly->getDialect() == InlineAsm::AD_Intel)
+    return Repair{"intel-dialect", withoutDialect,
+                  "dropped the dialect, since PTX has only one"};
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   if (!Call)
     return repairForPackedBits(I, Options);

@@ -38,16 +38,28 @@ static bool isMisaligned(Type *Loaded, Align Known, const DataLayout &Layout) {
   });
 }
 
+/// The back end takes minutes over the members of an array that is larger.
+constexpr uint64_t MostBytes = 1 << 14;
+
+static void loadFromAlignedCopy(LoadInst &Load) {
+  Type *Loaded = Load.getType();
+  auto *Slot =
+      new AllocaInst(Loaded, 0, "", Load.getFunction()->front().begin());
+  IRBuilder<>(&Load).CreateMemCpy(
+      Slot, Slot->getAlign(), Load.getPointerOperand(), Load.getAlign(),
+      Load.getDataLayout().getTypeAllocSize(Loaded));
+  Load.setOperand(LoadInst::getPointerOperandIndex(), Slot);
+  Load.setAlignment(Slot->getAlign());
+  Load.dropUnknownNonDebugMetadata();
+}
+
 static bool splitLoadsIn(Function &F) {
-  // The back end takes minutes over values that are larger.
-  constexpr uint64_t MostBytes = 1 << 14;
   const DataLayout &Layout = F.getDataLayout();
   SmallVector<LoadInst *> Pending;
   auto Consider = [&](Instruction &I) {
     auto *Load = dyn_cast<LoadInst>(&I);
     if (Load && Load->getType()->isAggregateType() && Load->isSimple() &&
         !Load->getType()->isScalableTy() &&
-        Layout.getTypeAllocSize(Load->getType()) <= MostBytes &&
         isMisaligned(Load->getType(), Load->getAlign(), Layout))
       Pending.push_back(Load);
   };
@@ -58,6 +70,10 @@ static bool splitLoadsIn(Function &F) {
   while (!Pending.empty()) {
     LoadInst *Whole = Pending.pop_back_val();
     Type *Loaded = Whole->getType();
+    if (Loaded->isArrayTy() && Layout.getTypeAllocSize(Loaded) > MostBytes) {
+      loadFromAlignedCopy(*Whole);
+      continue;
+    }
     IRBuilder<> Builder(Whole);
     Value *Rebuilt = PoisonValue::get(Loaded);
     for (unsigned Index : seq<unsigned>(memberCount(Loaded))) {

@@ -29,7 +29,7 @@ static std::string runBackEnd(const Job &Work, Module &M, unsigned Version) {
     HookedPassManager Passes;
     std::optional<BackEndGate> Gate;
     if (!Settings.imitatesLlc()) {
-      addLateRepairs(Passes, Settings.Passes);
+      addLateRepairs(Passes, Settings.Passes, Settings.Level != OptLevel::O0);
       if (Settings.Level != OptLevel::O0)
         Gate.emplace(M, Passes);
     }

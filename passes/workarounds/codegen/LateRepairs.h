@@ -6,9 +6,11 @@ namespace nvptxopt {
 class HookedPassManager;
 struct PassOptions;
 
-/// Repairs what the back end's own IR passes leave that instruction selection
-/// or ptxas would fail on. The options must outlive the run.
-void addLateRepairs(HookedPassManager &Passes, const PassOptions &Options);
+/// Guards the back end's own IR passes, and repairs what they leave that
+/// instruction selection or ptxas would get wrong. The options must outlive the
+/// run.
+void addLateRepairs(HookedPassManager &Passes, const PassOptions &Options,
+                    bool IsOptimizing);
 
 } // namespace nvptxopt
 

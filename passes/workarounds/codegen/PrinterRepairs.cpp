@@ -32,6 +32,8 @@ void PrinterRepairs::repair(std::string &Ptx) const {
     respellQuotesInPaths(Model, Changes);
   if (isWorkaroundOn(Options, "bfloat-ftz"))
     removeBfloatFlushes(Model, Changes);
+  if (isWorkaroundOn(Options, "negated-min-max"))
+    respellComparedNegations(Model, Changes);
   restoreHalfDenormals(Model, FlushingFloats, Changes);
   unescapeAssembly(Model, Changes);
   if (!Changes.empty())

@@ -1,0 +1,55 @@
+// PTX's shifts give zero for a large amount, so instruction selection turns
+// `n < 64 ? x >> n : 0` into the bare shift. But that sees only the low 32 bits
+// of a 64-bit `n`. Given a copy of those bits, the shift no longer seems to
+// have the amount that was tested, and the test stays.
+
+#include "passes/utils/Opaque.h"
+#include "passes/workarounds/Workarounds.h"
+#include "passes/workarounds/codegen/BackEndFaults.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace nvptxopt {
+
+static bool mayComeFromOver32Bits(Value *Amount, const DataLayout &Layout) {
+  while (isa<TruncInst, ZExtInst, SExtInst, FreezeInst>(Amount))
+    Amount = cast<Instruction>(Amount)->getOperand(0);
+  return !isa<Constant>(Amount) &&
+         Amount->getType()->getScalarSizeInBits() > 32 &&
+         computeKnownBits(Amount, Layout).countMaxActiveBits() > 32;
+}
+
+/// An amount that this changes would have made the shift poison.
+static Value *copyLowWord(IRBuilderBase &Builder, Value *Amount) {
+  auto *Vector = dyn_cast<FixedVectorType>(Amount->getType());
+  if (!Vector)
+    return Builder.CreateZExtOrTrunc(
+        createOpaqueCopy(
+            Builder, Builder.CreateZExtOrTrunc(Amount, Builder.getInt32Ty())),
+        Amount->getType());
+  Value *Lanes = PoisonValue::get(Vector);
+  for (uint64_t Lane : seq(Vector->getNumElements()))
+    Lanes = Builder.CreateInsertElement(
+        Lanes, copyLowWord(Builder, Builder.CreateExtractElement(Amount, Lane)),
+        Lane);
+  return Lanes;
+}
+
+bool keepShiftGuards(Function &F, const PassOptions &Options) {
+  if (!isWorkaroundOn(Options, "wide-shift-guards"))
+    return false;
+  bool Changed = false;
+  for (Instruction &I : instructions(F))
+    if (I.isLogicalShift() &&
+        mayComeFromOver32Bits(I.getOperand(1), F.getDataLayout())) {
+      IRBuilder<> Builder(&I);
+      I.setOperand(1, copyLowWord(Builder, I.getOperand(1)));
+      Changed = true;
+    }
+  return Changed;
+}
+
+} // namespace nvptxopt
