@@ -24,4 +24,5 @@ nvptx_layer(nvptx-passes SOURCES *.cpp
   USES nvptx-abi nvptx-lower nvptx-memory nvptx-optimizer nvptx-verify)
 
 nvptx_layer(nvptx-codegen-workarounds SOURCES workarounds/codegen/*.cpp
+  workarounds/ptxas/*.cpp
   USES nvptx-workarounds nvptx-ptx)

@@ -96,6 +96,8 @@ static void addEarlyPasses(PassList &Passes, bool Optimizes,
   Passes.addWith("normalize-abi", "early", Optimizes);
   if (Options.Link.Internalize)
     Passes.add("internalize-symbols");
+  // Constants are folded from here on.
+  Passes.add("restate-misfolded-operations");
   // The flags are for the user's code: libdevice has its own rounding rules.
   Passes.add("lower-math", "apply-math-flags");
   // Library code is optimised together with its callers.

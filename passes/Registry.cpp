@@ -1,6 +1,6 @@
 #include "passes/Registry.h"
 #include "passes/support/PassRequest.h"
-#include "passes/workarounds/PaddedLanes.h"
+#include "passes/workarounds/VectorCombine.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -171,7 +171,7 @@ void registerPasses(PassBuilder &Builder, const PassOptions &Options) {
     return;
   for (const RegisteredPass &Row : registeredPasses())
     Callbacks->addClassToPassName(Row.Name, Row.Name);
-  guardPaddedLanes(*Callbacks, Options);
+  guardVectorCombine(*Callbacks, Options);
 }
 
 } // namespace nvptxopt

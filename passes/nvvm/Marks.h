@@ -29,6 +29,10 @@ inline constexpr llvm::StringLiteral LibraryState = "nvptx-library-state";
 inline constexpr llvm::StringLiteral ConstructedLibrary =
     "nvptx-opt.constructed.";
 
+/// Instruction metadata, only inside the back end: a freeze that hides an index
+/// from one pass, and is removed after it.
+inline constexpr llvm::StringLiteral HiddenIndex = "nvptx-opt.hidden";
+
 inline bool wasReportedMissing(const llvm::GlobalValue &Symbol) {
   const auto *F = llvm::dyn_cast<llvm::Function>(&Symbol);
   return F && F->hasFnAttribute(ReportedMissing);

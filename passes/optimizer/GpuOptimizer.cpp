@@ -5,6 +5,7 @@
 
 #include "passes/optimizer/GpuOptimizer.h"
 #include "passes/workarounds/Hooks.h"
+#include "passes/workarounds/Workarounds.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -135,6 +136,9 @@ static ModulePassManager gpuPipeline(const PassRequest &Request) {
 
 void runOptimizer(const PassRequest &Request, Module &M,
                   ModuleAnalysisManager &Analyses) {
+  std::optional<ScopedLlvmFlag> KeepStoresApart;
+  if (isWorkaroundOn(Request.Options, "merged-volatile-stores"))
+    KeepStoresApart.emplace(LlvmFlag::MergePartialStores, false);
   ModulePassManager Guards;
   append(Guards, Request, "split-misaligned-loads," GUARD);
   Guards.run(M, Analyses);

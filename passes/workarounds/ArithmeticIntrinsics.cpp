@@ -14,8 +14,10 @@ namespace nvptxopt {
 static Value *shiftPair(IRBuilderBase &Builder, Instruction &I) {
   Type *Ty = I.getType();
   unsigned Width = Ty->getScalarSizeInBits();
-  Value *Count = Builder.CreateURem(Builder.CreateFreeze(I.getOperand(2)),
-                                    ConstantInt::get(Ty, Width));
+  Value *Count = Builder.CreateFreeze(I.getOperand(2));
+  Count = isPowerOf2_32(Width)
+              ? Builder.CreateAnd(Count, Width - 1)
+              : Builder.CreateURem(Count, ConstantInt::get(Ty, Width));
   // The other half moves in two steps, as a shift by the width is poison.
   Value *Rest = Builder.CreateSub(ConstantInt::get(Ty, Width - 1), Count);
   bool IsLeft = cast<IntrinsicInst>(I).getIntrinsicID() == Intrinsic::fshl;
@@ -116,8 +118,9 @@ std::optional<Repair> repairForArithmetic(const IntrinsicInst &Call,
   switch (Call.getIntrinsicID()) {
   case Intrinsic::fshl:
   case Intrinsic::fshr:
-    // The back end would take the count's remainder with a library call.
-    if (Width > 64 && !isPowerOf2_32(Width) &&
+    // The back end would take the count's remainder with a library call, or
+    // make the shifts that WideShifts.cpp is about.
+    if (Width > 64 && (Width <= 256 || !isPowerOf2_32(Width)) &&
         !isa<ConstantInt, ConstantVector>(Call.getArgOperand(2)))
       return Repair{"arithmetic-intrinsics", shiftPair, Expanded};
     break;

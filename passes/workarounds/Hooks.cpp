@@ -40,7 +40,8 @@ static std::condition_variable FlagReleased;
 
 static FlagState &stateOf(LlvmFlag Flag) {
   static FlagState States[] = {{"nvptx-short-ptr"},
-                               {"disable-auto-upgrade-debug-info"}};
+                               {"disable-auto-upgrade-debug-info"},
+                               {"enable-dse-partial-store-merging"}};
   return States[static_cast<int>(Flag)];
 }
 
@@ -104,7 +105,13 @@ ModuleInlinerWrapperPass &inlinerOf(ModulePassManager &Passes) {
 void HookedPassManager::insertBefore(StringRef Pass, StringRef Name,
                                      std::function<bool(Function &)> Edit) {
   assert(Added.empty() && "hooks come before the back end's passes");
-  Pending.push_back({Pass, Name, std::move(Edit)});
+  Pending.push_back({Pass, Name, /*IsAfter=*/false, std::move(Edit)});
+}
+
+void HookedPassManager::insertAfter(StringRef Pass, StringRef Name,
+                                    std::function<bool(Function &)> Edit) {
+  insertBefore(Pass, Name, std::move(Edit));
+  Pending.back().IsAfter = true;
 }
 
 void HookedPassManager::expectInOrder(StringRef First, StringRef Second) {
@@ -114,16 +121,21 @@ void HookedPassManager::expectInOrder(StringRef First, StringRef Second) {
 void HookedPassManager::add(Pass *Next) {
   const PassInfo *Info = Pass::lookupPassInfo(Next->getPassID());
   StringRef Name = Added.emplace_back(Info ? Info->getPassArgument() : "");
-  auto IsDue = [&](const Insertion &Hook) { return Hook.Before == Name; };
-  for (Insertion &Hook : make_filter_range(Pending, IsDue))
-    PassManager::add(new EditPass(Hook.Name, std::move(Hook.Edit)));
-  llvm::erase_if(Pending, IsDue);
+  auto IsDue = [&](const Insertion &Hook) { return Hook.Beside == Name; };
+  auto AddHooks = [&](bool After) {
+    for (Insertion &Hook : make_filter_range(Pending, IsDue))
+      if (Hook.IsAfter == After)
+        PassManager::add(new EditPass(Hook.Name, std::move(Hook.Edit)));
+  };
+  AddHooks(/*After=*/false);
   PassManager::add(Next);
+  AddHooks(/*After=*/true);
+  llvm::erase_if(Pending, IsDue);
 }
 
 void HookedPassManager::runChecked(Module &M) {
   if (!Pending.empty())
-    reportMissing("back-end pass " + Pending.front().Before);
+    reportMissing("back-end pass " + Pending.front().Beside);
   for (auto [First, Second] : Orders)
     if (std::find(find(Added, First), Added.end(), Second) == Added.end())
       reportMissing("back-end pass " + First + " followed by " + Second);

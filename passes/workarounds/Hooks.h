@@ -22,6 +22,8 @@ enum class LlvmFlag {
   /// Keeps the readers from verifying, and aborting on, a module with debug
   /// info.
   KeepDebugInfoAsRead,
+  /// Lets dead-store elimination merge a constant into an earlier, wider store.
+  MergePartialStores,
 };
 
 /// Sets one of LLVM's process-wide options, and restores it afterwards. Threads
@@ -48,6 +50,8 @@ inline constexpr llvm::StringLiteral SeparateConstOffset =
     "separate-const-offset-from-gep";
 inline constexpr llvm::StringLiteral StrengthReduction = "slsr";
 inline constexpr llvm::StringLiteral NaryReassociate = "nary-reassociate";
+inline constexpr llvm::StringLiteral LoadStoreVectorizer =
+    "load-store-vectorizer";
 inline constexpr llvm::StringLiteral AllocaHoisting = "alloca-hoisting";
 } // namespace backend
 
@@ -60,6 +64,8 @@ public:
   /// returns whether it changed anything, and must keep the control flow.
   void insertBefore(llvm::StringRef Pass, llvm::StringRef Name,
                     std::function<bool(llvm::Function &)> Edit);
+  void insertAfter(llvm::StringRef Pass, llvm::StringRef Name,
+                   std::function<bool(llvm::Function &)> Edit);
   /// States that the back end runs these passes, in this order.
   void expectInOrder(llvm::StringRef First, llvm::StringRef Second);
 
@@ -68,7 +74,8 @@ public:
 
 private:
   struct Insertion {
-    llvm::StringRef Before, Name;
+    llvm::StringRef Beside, Name;
+    bool IsAfter;
     std::function<bool(llvm::Function &)> Edit;
   };
 

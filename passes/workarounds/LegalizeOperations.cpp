@@ -66,6 +66,8 @@ static std::optional<Repair> findRepair(const Instruction &I,
       Assembly && Assembly->getDialect() == InlineAsm::AD_Intel)
     return Repair{"intel-dialect", withoutDialect,
                   "dropped the dialect, since PTX has only one"};
+  if (I.isShift())
+    return repairForWideShift(I);
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   if (!Call)
     return repairForPackedBits(I, Options);

@@ -48,6 +48,9 @@ std::optional<Repair> repairForVectors(const llvm::IntrinsicInst &Call,
 std::optional<Repair> repairForArithmetic(const llvm::IntrinsicInst &Call,
                                           const PassOptions &Options);
 
+// WideShifts.cpp
+std::optional<Repair> repairForWideShift(const llvm::Instruction &I);
+
 } // namespace nvptxopt
 
 #endif

@@ -146,7 +146,7 @@ std::string helpText(Action What) {
     for (const Workaround &Bug : workarounds())
       printRow(Out, Bug.Id.str(),
                (Bug.Culprit + ": " + Bug.Fault +
-                (Bug.Report.empty() ? "" : " ") + Bug.Report)
+                (Bug.Report.empty() ? "" : "; see ") + Bug.Report)
                    .str());
     break;
   case Action::ManPage:

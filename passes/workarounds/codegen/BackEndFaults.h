@@ -19,9 +19,21 @@ bool hideConstantPointers(llvm::Function &F, const PassOptions &Options);
 // Before separate-const-offset-from-gep.
 bool guardWrappingIndices(llvm::Function &F, const PassOptions &Options);
 
+// Before and after slsr.
+bool hideWrappingStrides(llvm::Function &F, const PassOptions &Options);
+bool showStridesAgain(llvm::Function &F, const PassOptions &Options);
+
+// Before nary-reassociate.
+bool spellEmptyElementsAsBytes(llvm::Function &F, const PassOptions &Options);
+
+// Before load-store-vectorizer.
+bool spellMixedStridesAsBytes(llvm::Function &F, const PassOptions &Options);
+bool fenceAcquireLoads(llvm::Function &F, const PassOptions &Options);
+
 // Before instruction selection.
 bool keepOrderedLoadsCoherent(llvm::Function &F, const PassOptions &Options);
 bool splitThreeByteFragments(llvm::Function &F, const PassOptions &Options);
+bool passShortPointersAsIntegers(llvm::Function &F, const PassOptions &Options);
 bool keepShiftGuards(llvm::Function &F, const PassOptions &Options);
 bool forgetTopBitFlags(llvm::Function &F, const PassOptions &Options);
 bool keepNanBits(llvm::Function &F, const PassOptions &Options);

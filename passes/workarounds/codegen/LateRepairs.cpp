@@ -41,11 +41,20 @@ void addLateRepairs(HookedPassManager &Passes, const PassOptions &Options,
            {expandPointerMasks, hideConstantPointers});
     Insert(backend::SeparateConstOffset, "Guard wrapping indices",
            {guardWrappingIndices});
+    Insert(backend::StrengthReduction, "Hide wrapping strides",
+           {hideWrappingStrides});
+    Passes.insertAfter(
+        backend::StrengthReduction, "Show strides again",
+        [&Options](Function &F) { return showStridesAgain(F, Options); });
+    Insert(backend::NaryReassociate, "Guard reassociation",
+           {spellEmptyElementsAsBytes});
+    Insert(backend::LoadStoreVectorizer, "Guard the vectoriser",
+           {spellMixedStridesAsBytes, fenceAcquireLoads});
   }
   Insert(backend::AllocaHoisting, "Late repairs",
-         {keepOrderedLoadsCoherent, splitThreeByteFragments, keepNanBits,
-          splitFusablePairs, legalizeOperationsAgain, keepShiftGuards,
-          forgetTopBitFlags});
+         {keepOrderedLoadsCoherent, splitThreeByteFragments,
+          passShortPointersAsIntegers, keepNanBits, splitFusablePairs,
+          legalizeOperationsAgain, keepShiftGuards, forgetTopBitFlags});
 }
 
 } // namespace nvptxopt

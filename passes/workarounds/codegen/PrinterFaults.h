@@ -51,9 +51,6 @@ void removeBfloatFlushes(const ptx::Module &M, ptx::Edits &Changes);
 // NegativeInitializerOffsets.cpp
 void respellNegativeOffsets(const ptx::Module &M, ptx::Edits &Changes);
 
-// NegatedMinMax.cpp
-void respellComparedNegations(const ptx::Module &M, ptx::Edits &Changes);
-
 // NonAsciiComments.cpp
 void replaceUnreadableBytes(std::string &Ptx);
 

@@ -1,6 +1,7 @@
 #include "passes/workarounds/codegen/PrinterRepairs.h"
 #include "passes/workarounds/Workarounds.h"
 #include "passes/workarounds/codegen/PrinterFaults.h"
+#include "passes/workarounds/ptxas/Respellings.h"
 
 using namespace llvm;
 
@@ -32,8 +33,7 @@ void PrinterRepairs::repair(std::string &Ptx) const {
     respellQuotesInPaths(Model, Changes);
   if (isWorkaroundOn(Options, "bfloat-ftz"))
     removeBfloatFlushes(Model, Changes);
-  if (isWorkaroundOn(Options, "negated-min-max"))
-    respellComparedNegations(Model, Changes);
+  respellForPtxas(Model, Options, Changes);
   restoreHalfDenormals(Model, FlushingFloats, Changes);
   unescapeAssembly(Model, Changes);
   if (!Changes.empty())

@@ -26,6 +26,9 @@ using namespace PatternMatch;
 
 namespace {
 
+/// The worst constant that the pass could find in a sum.
+enum class Term { None, Ordinary, LeastSigned };
+
 /// Follows indices through the instructions that the pass would look through.
 class IndexWalker {
 public:
@@ -34,10 +37,10 @@ public:
   SetVector<Instruction *> Unsafe;
 
 private:
-  bool hasConstantTerm(Value *V);
+  Term constantIn(Value *V);
 
   DenseSet<PointerIntPair<Value *, 2>> Seen;
-  DenseMap<Value *, bool> HasConstantTerm;
+  DenseMap<Value *, Term> Terms;
 };
 
 } // namespace
@@ -51,19 +54,23 @@ static bool isIntegerCast(const Value *V) {
   return isa<TruncInst, SExtInst, ZExtInst>(V);
 }
 
-bool IndexWalker::hasConstantTerm(Value *V) {
+Term IndexWalker::constantIn(Value *V) {
+  if (const auto *Number = dyn_cast<ConstantInt>(V))
+    return Number->isMinValue(/*IsSigned=*/true) ? Term::LeastSigned
+                                                 : Term::Ordinary;
   if (!isa<Instruction>(V) || (!isSum(V) && !isIntegerCast(V)))
-    return isa<ConstantInt>(V);
-  if (auto [Known, IsNew] = HasConstantTerm.try_emplace(V, false); !IsNew)
+    return Term::None;
+  if (auto [Known, IsNew] = Terms.try_emplace(V, Term::None); !IsNew)
     return Known->second;
-  bool Found = any_of(cast<Instruction>(V)->operand_values(),
-                      [&](Value *Term) { return hasConstantTerm(Term); });
-  return HasConstantTerm[V] = Found;
+  Term Worst = Term::None;
+  for (Value *Operand : cast<Instruction>(V)->operand_values())
+    Worst = std::max(Worst, constantIn(Operand));
+  return Terms[V] = Worst;
 }
 
 void IndexWalker::walk(Value *Index, bool UnderSext, bool UnderZext) {
   auto *I = dyn_cast<Instruction>(Index);
-  if (!I || !hasConstantTerm(I) ||
+  if (!I || constantIn(I) == Term::None ||
       !Seen.insert({I, UnderSext + 2U * UnderZext}).second)
     return;
   bool IsExtended = UnderSext || UnderZext;
@@ -71,13 +78,10 @@ void IndexWalker::walk(Value *Index, bool UnderSext, bool UnderZext) {
       ((UnderSext && !I->hasNoSignedWrap()) ||
        (UnderZext && !I->hasNoUnsignedWrap())))
     return;
-  const APInt *Subtracted;
   bool NegatesBadly =
-      I->getOpcode() == Instruction::Sub && hasConstantTerm(I->getOperand(1)) &&
-      (UnderZext ? UnderSext
-                 : I->getType()->getIntegerBitWidth() < 32 ||
-                       (match(I->getOperand(1), m_APInt(Subtracted)) &&
-                        Subtracted->isMinSignedValue()));
+      I->getOpcode() == Instruction::Sub &&
+      constantIn(I->getOperand(1)) >=
+          (UnderZext && UnderSext ? Term::Ordinary : Term::LeastSigned);
   if (IsExtended && (isa<TruncInst>(I) || NegatesBadly)) {
     Unsafe.insert(I);
     return;
