@@ -163,7 +163,7 @@ TEST_F(LegalizeOperations, FunnelShiftsOfOddWidths) {
           sameBehaviour(Result.Before, Result.After, {.Values = {{2, Count}}}));
     }
   expectUntouched(binary("fshl", "i72", ", i72 5"));
-  expectUntouched(binary("fshl", "i128", ", i128 %a"));
+  expectUntouched(binary("fshl", "i64", ", i64 %a"));
 }
 
 TEST_F(LegalizeOperations, FixedPointDivision) {
