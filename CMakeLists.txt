@@ -34,6 +34,7 @@ include(scripts/cmake/Layer.cmake)
 
 add_subdirectory(passes)
 add_subdirectory(tool)
+nvptx_list_layers()
 include(scripts/cmake/Install.cmake)
 if(NVPTX_OPT_TESTS)
   enable_testing()

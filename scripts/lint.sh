@@ -12,6 +12,7 @@ apt_install clang-format-22 clang-tidy-22 libclang-rt-22-dev libgtest-dev libgmo
 CXX='' prepare build-lint -DNVPTX_OPT_TESTS=ON -DNVPTX_OPT_FUZZERS=ON \
   -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
 
+scripts/check_layers.py build-lint
 git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck -x
 git ls-files -z '*.py' ':!inputs' | xargs -0 flake8
 git ls-files -z 'scripts/*.py' | xargs -0 mypy --strict

@@ -4,7 +4,7 @@ find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS context)
 
 nvptx_layer(nvptx-machine SOURCES machine/*.cpp USES Boost::context LLVM support)
 nvptx_layer(nvptx-executor SOURCES executor/*.cpp USES nvptx-machine nvptx-ptx)
-nvptx_layer(nvptx-oracle SOURCES oracle/*.cpp USES nvptx-machine
+nvptx_layer(nvptx-oracle SOURCES oracle/*.cpp USES nvptx-machine nvptx-nvvm
   LLVM irreader native nvptxcodegen nvptxdesc nvptxinfo orcjit passes)
 nvptx_layer(nvptx-fuzzing SOURCES generator/*.cpp harness/*.cpp
   USES nvptx-executor nvptx-oracle nvptx-cli)
