@@ -6,27 +6,16 @@
 // always allows.
 
 #include "passes/support/PassContext.h"
+#include "passes/workarounds/Denormals.h"
 #include "passes/workarounds/Workarounds.h"
 
-#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 
 namespace nvptxopt {
-
-static bool computesWithOperands(const Instruction &I) {
-  const auto *Call = dyn_cast<IntrinsicInst>(&I);
-  if (!Call)
-    return isa<BinaryOperator, FCmpInst, FPExtInst, FPTruncInst>(I);
-  return isTriviallyVectorizable(Call->getIntrinsicID()) &&
-         !is_contained(
-             {Intrinsic::fabs, Intrinsic::copysign, Intrinsic::is_fpclass},
-             Call->getIntrinsicID());
-}
 
 static Value *flush(IRBuilderBase &Builder, Value *Real, bool KeepsSign) {
   const fltSemantics &Format =

@@ -36,11 +36,30 @@ static bool isBlank(const Constant &Value) {
   return Value.isNullValue() || isa<UndefValue>(Value);
 }
 
+/// The printer leaves out the padding that follows an address in a struct.
+static bool padsAddress(const ConstantStruct &Struct,
+                        const DataLayout &Layout) {
+  const StructLayout &Fields = *Layout.getStructLayout(Struct.getType());
+  return any_of(Struct.operands(), [&](const Use &Field) {
+    unsigned Next = Field.getOperandNo() + 1;
+    uint64_t End = Next == Struct.getNumOperands()
+                       ? Fields.getSizeInBytes()
+                       : Fields.getElementOffset(Next);
+    return isa<GlobalValue, ConstantExpr>(Field) &&
+           Fields.getElementOffset(Next - 1) +
+                   Layout.getTypeAllocSize(Field->getType()) !=
+               End;
+  });
+}
+
 static bool isPrintablePart(Constant &Value, const DataLayout &Layout) {
   Type *Ty = Value.getType();
   if (isBlank(Value))
     return true;
   if (!hasNoPadding(Ty, Layout))
+    return false;
+  if (auto *Struct = dyn_cast<ConstantStruct>(&Value);
+      Struct && padsAddress(*Struct, Layout))
     return false;
   if (isa<ConstantAggregate>(Value))
     return all_of(Value.operands(), [&](Use &Part) {

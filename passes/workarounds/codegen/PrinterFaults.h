@@ -45,6 +45,10 @@ void restoreHalfDenormals(const ptx::Module &M,
                           const llvm::StringSet<> &Functions,
                           ptx::Edits &Changes);
 
+// BfloatDenormals.cpp
+struct GpuTarget;
+void isolateBfloatOperations(llvm::Module &M, const GpuTarget &Target);
+
 // BfloatFtz.cpp
 void removeBfloatFlushes(const ptx::Module &M, ptx::Edits &Changes);
 

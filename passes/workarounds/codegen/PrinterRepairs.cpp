@@ -1,4 +1,5 @@
 #include "passes/workarounds/codegen/PrinterRepairs.h"
+#include "passes/support/PassOptions.h"
 #include "passes/workarounds/Workarounds.h"
 #include "passes/workarounds/codegen/PrinterFaults.h"
 #include "passes/workarounds/ptxas/Respellings.h"
@@ -17,6 +18,8 @@ PrinterRepairs::PrinterRepairs(Module &M, const PassOptions &Options)
     removeUnreachableCode(M);
   if (isWorkaroundOn(Options, "delayed-large-loads"))
     pinLargeLoads(M);
+  if (isWorkaroundOn(Options, "bfloat-denormals"))
+    isolateBfloatOperations(M, Options.Target);
   if (isWorkaroundOn(Options, "half-denormals"))
     FlushingFloats = isolateHalfFlushes(M);
   escapeAssembly(M);

@@ -247,11 +247,11 @@ TEST_F(LegalizeInitializers, StatesTheAlignmentThatTheOptimiserAssumes) {
 
 TEST_F(LegalizeInitializers, LeavesWhatThePrinterGetsRight) {
   expectUntouched(
-      withX(R"({i1, i6, half, <2 x half>, i128, [2 x double], ptr, i64, ptr} {
+      withX(R"({i1, i6, half, <2 x half>, i128, [2 x double], ptr, i64, ptr, i8} {
     i1 true, i6 3, half 1.0, <2 x half> <half 1.0, half 2.0>, i128 -1,
     [2 x double] [double 1.0, double 2.0], ptr @f,
     i64 ptrtoint (ptr getelementptr (i8, ptr @generic, i64 4) to i64),
-    ptr addrspacecast (ptr addrspace(4) @table to ptr)}
+    ptr addrspacecast (ptr addrspace(4) @table to ptr), i8 1}
     @zero = addrspace(1) global half 0.0
     @flag = addrspace(1) global i1 false
     @note = global i24 1, section "llvm.metadata")"));
