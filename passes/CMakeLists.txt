@@ -13,7 +13,7 @@ nvptx_layer(nvptx-workarounds SOURCES workarounds/*.cpp USES nvptx-utils
   LLVM codegen passes)
 nvptx_layer(nvptx-frontend SOURCES frontend/*/*.cpp USES nvptx-workarounds)
 nvptx_layer(nvptx-abi SOURCES abi/*.cpp USES nvptx-workarounds)
-nvptx_layer(nvptx-link SOURCES link/*.cpp link/input/*.cpp
+nvptx_layer(nvptx-link SOURCES link/*.cpp link/*/*.cpp
   USES nvptx-frontend nvptx-runtime
   LLVM asmparser bitreader bitwriter ipo irreader linker object)
 nvptx_layer(nvptx-lower SOURCES lower/*.cpp lower/*/*.cpp USES nvptx-link)

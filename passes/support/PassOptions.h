@@ -48,10 +48,11 @@ struct LinkOptions {
   bool RequireDefinitions = false;
   /// Told the path of each library that is read.
   std::function<void(const std::string &)> OnLibraryRead;
-  /// Reads a library in textual IR; without it, LLVM's parser does.
-  std::function<llvm::Expected<std::unique_ptr<llvm::Module>>(
-      llvm::MemoryBufferRef, llvm::LLVMContext &)>
-      ReadText;
+  /// Runs `Read`, in which LLVM parses the library. LLVM trusts what it reads,
+  /// so a process can set limits here, and blame a crash on that file.
+  std::function<void(llvm::MemoryBufferRef Library,
+                     llvm::function_ref<void()> Read)>
+      GuardReading = [](auto, auto Read) { Read(); };
 };
 
 /// An unset flag leaves the choice to the module, and then to nvcc's default.

@@ -1,5 +1,5 @@
 #include "tests/support/Tool.h"
-#include "passes/link/LibraryPaths.h"
+#include "passes/link/library/LibraryPaths.h"
 #include "tool/cli/CommandLine.h"
 #include "tool/driver/Compile.h"
 

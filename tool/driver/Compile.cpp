@@ -1,6 +1,6 @@
 #include "tool/driver/Compile.h"
 #include "passes/Pipeline.h"
-#include "passes/link/input/Load.h"
+#include "passes/link/program/LoadProgram.h"
 #include "passes/verify/PtxVersion.h"
 #include "passes/workarounds/Hooks.h"
 #include "tool/driver/BuildPipeline.h"
@@ -87,9 +87,6 @@ Compiler::Compiler(const Config &Given, raw_ostream &Log,
   Settings.Passes.Link.Relocatable = Settings.Relocatable;
   Settings.Passes.Link.RequireDefinitions =
       Settings.Passes.WritesPtx && !Settings.Relocatable;
-  Settings.Passes.Link.ReadText = [](MemoryBufferRef Text, LLVMContext &Into) {
-    return loadProgram(Text, Into, {});
-  };
 
   auto Handler = std::make_unique<DiagnosticLog>(Settings, Log);
   Work.Diagnostics = Handler.get();

@@ -1,5 +1,5 @@
 #include "tool/driver/Target.h"
-#include "passes/link/input/Target.h"
+#include "passes/link/reader/Target.h"
 #include "passes/workarounds/Hooks.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -7,10 +7,12 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/PrettyStackTrace.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Regex.h"
 
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -38,6 +40,7 @@ static void handleSignal(int Signal, void (*Handler)(int)) {
 CrashGuard::CrashGuard(const Config &Settings, ArrayRef<std::string> Arguments,
                        ArrayRef<MemoryBufferRef> Inputs)
     : Settings(Settings), Arguments(Arguments), Inputs(Inputs) {
+  assert(!Active && "a process has one set of signal handlers");
   Active = this;
   getrlimit(RLIMIT_DATA, &UsualMemoryLimit);
   provideSignalStack();
@@ -49,34 +52,69 @@ CrashGuard::CrashGuard(const Config &Settings, ArrayRef<std::string> Arguments,
 }
 
 CrashGuard::~CrashGuard() {
-  capResources(false);
+  liftCaps();
   remove_fatal_error_handler();
   remove_bad_alloc_error_handler();
   for (int Signal : CrashSignals)
     handleSignal(Signal, SIG_DFL);
+  Active = nullptr;
 }
 
 void CrashGuard::enter(Stage Next) {
-  bool StartsReading = Next == Stage::Reading;
-  if (Reading.exchange(StartsReading) != StartsReading)
-    capResources(StartsReading);
+  Current = Next;
+  if (Next == Stage::Reading) {
+    BeingRead = "'" + join(Settings.Inputs, "', '") + "'";
+    startReading(Inputs);
+  } else if (Reading) {
+    stopReading();
+  }
 }
 
-void CrashGuard::capResources(bool Capped) const {
+void CrashGuard::readLibrary(MemoryBufferRef Library,
+                             function_ref<void()> Read) {
+  assert(!Reading && "libraries are linked after the inputs have been read");
+  BeingRead = ("the library '" + Library.getBufferIdentifier() + "'").str();
+  startReading(Library);
+  Read();
+  stopReading();
+}
+
+/// Returns what already counts against RLIMIT_DATA, which limits the total.
+static uint64_t dataBytesInUse() {
+  constexpr unsigned DataField = 5;
+  std::ifstream Statistics("/proc/self/statm");
+  uint64_t Pages = 0;
+  for (unsigned Field = 0; Field <= DataField; ++Field)
+    Statistics >> Pages;
+  return Pages * sys::Process::getPageSizeEstimate();
+}
+
+void CrashGuard::startReading(ArrayRef<MemoryBufferRef> Files) {
+  Reading = true;
   uint64_t Size = 0;
-  for (MemoryBufferRef Input : Inputs)
-    Size += Input.getBufferSize();
+  for (MemoryBufferRef File : Files)
+    Size += File.getBufferSize();
   rlimit Memory = UsualMemoryLimit;
+  Memory.rlim_cur =
+      std::min<rlim_t>(Memory.rlim_cur, dataBytesInUse() + ReadingBytes +
+                                            Size * ReadingBytesPerByte);
+  // A sanitizer maps memory of its own, and aborts if it cannot.
+  if (LLVM_ADDRESS_SANITIZER_BUILD + LLVM_THREAD_SANITIZER_BUILD == 0)
+    setrlimit(RLIMIT_DATA, &Memory);
   itimerval Time = {};
-  if (Capped) {
-    Time.it_value.tv_sec = ReadingSeconds + Size / BytesPerReadingSecond;
-    // A sanitizer's shadow memory alone is far beyond the cap.
-    if (LLVM_ADDRESS_SANITIZER_BUILD + LLVM_THREAD_SANITIZER_BUILD == 0)
-      Memory.rlim_cur = std::min<rlim_t>(
-          Memory.rlim_cur, ReadingBytes + Size * ReadingBytesPerByte);
-  }
-  setrlimit(RLIMIT_DATA, &Memory);
+  Time.it_value.tv_sec = ReadingSeconds + Size / BytesPerReadingSecond;
   setitimer(ITIMER_VIRTUAL, &Time, nullptr);
+}
+
+void CrashGuard::stopReading() {
+  liftCaps();
+  Reading = false;
+}
+
+void CrashGuard::liftCaps() const {
+  itimerval Never = {};
+  setrlimit(RLIMIT_DATA, &UsualMemoryLimit);
+  setitimer(ITIMER_VIRTUAL, &Never, nullptr);
 }
 
 void CrashGuard::onSignal(int Signal) {
@@ -89,22 +127,27 @@ void CrashGuard::onSignal(int Signal) {
 }
 
 void CrashGuard::onOutOfMemory(void *, const char *, bool) {
-  Active->capResources(false);
+  Active->liftCaps();
   Active->die(Status::Rejected, "out of memory");
 }
 
-void CrashGuard::onFatalError(void *, const char *Reason, bool IsInternal) {
-  StringRef Text = Reason;
-  if (!Text.consume_front("Cannot select: "))
-    Active->die(IsInternal ? Status::InternalError : Status::Rejected,
-                Text.trim().str());
+/// Puts a failure of instruction selection in the user's terms.
+static std::string explain(StringRef Reason) {
+  if (!Reason.consume_front("Cannot select: "))
+    return Reason.trim().str();
   // The rest is a dump of the selection graph; one word of it names the cause.
   SmallVector<StringRef> Match;
-  Regex("(intrinsic %|= )([A-Za-z0-9_.:]+)").match(Text, &Match);
-  Active->die(Status::Rejected,
-              "this target has no instruction for '" +
-                  (Match.empty() ? "an operation" : Match[2].str()) +
-                  "'; a newer -mcpu or -mattr=+ptxNN may have one");
+  Regex("(intrinsic %|= )([A-Za-z0-9_.:]+)").match(Reason, &Match);
+  return "this target has no instruction for '" +
+         (Match.empty() ? "an operation" : Match[2].str()) +
+         "'; a newer -mcpu or -mattr=+ptxNN may have one";
+}
+
+void CrashGuard::onFatalError(void *, const char *Reason, bool IsInternal) {
+  // A fatal error is how the back end refuses what it cannot compile.
+  bool IsOurs = IsInternal && Active->Current != Stage::GeneratingCode;
+  Active->die(IsOurs ? Status::InternalError : Status::Rejected,
+              explain(Reason));
 }
 
 /// Both pass managers record the running pass and function for crash reports.
@@ -167,19 +210,12 @@ void CrashGuard::die(Status Outcome, const std::string &Cause) const {
   handleSignal(SIGALRM, [](int) { _exit(ExitStatus); });
   alarm(5);
 
-  std::string Activity = currentActivity();
-  if (Activity.starts_with("while reading the library")) {
-    Activity += "it is corrupt: ";
-    Outcome = Status::Rejected;
-    ExitStatus = int(Outcome);
-  }
-  if (Reading)
-    printMessage(errs(), {DS_Error, "",
-                          "cannot read '" + join(Settings.Inputs, "', '") +
-                              "': the IR is corrupt or nested too deeply (" +
-                              Cause + ")"});
-  else
-    printMessage(errs(), {DS_Error, "", Activity + Cause});
+  printMessage(errs(), {DS_Error, "",
+                        Reading ? "cannot read " + BeingRead +
+                                      ": the IR is corrupt or nested too "
+                                      "deeply (" +
+                                      Cause + ")"
+                                : currentActivity() + Cause});
   if (Outcome == Status::InternalError && Settings.AbortOnCrash)
     std::abort();
   if (Outcome == Status::InternalError)

@@ -21,19 +21,27 @@ public:
   ~CrashGuard();
 
   void enter(Stage Next);
+  /// Runs `Read` under the caps. Only one thread may be compiling meanwhile.
+  void readLibrary(llvm::MemoryBufferRef Library,
+                   llvm::function_ref<void()> Read);
 
 private:
   static void onSignal(int Signal);
   static void onFatalError(void *, const char *Reason, bool IsInternal);
   static void onOutOfMemory(void *, const char *, bool);
   [[noreturn]] void die(Status Outcome, const std::string &Cause) const;
-  void capResources(bool Capped) const;
+  void startReading(llvm::ArrayRef<llvm::MemoryBufferRef> Files);
+  void stopReading();
+  void liftCaps() const;
   std::string saveReproducer() const;
 
   const Config &Settings;
   llvm::ArrayRef<std::string> Arguments;
   llvm::ArrayRef<llvm::MemoryBufferRef> Inputs;
   rlimit UsualMemoryLimit{};
+  std::atomic<Stage> Current = Stage::Reading;
+  /// This names the files for as long as `Reading` is set.
+  std::string BeingRead;
   std::atomic<bool> Reading = false;
 };
 

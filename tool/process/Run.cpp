@@ -76,6 +76,8 @@ static Status compileFiles(Config Settings, ArrayRef<std::string> Arguments) {
 
   Settings.SkipTeardown = true;
   CrashGuard Guard(Settings, Arguments, Inputs);
+  Settings.Passes.Link.GuardReading =
+      std::bind_front(&CrashGuard::readLibrary, &Guard);
   Progress Meter(Settings);
   Compilation Result = compile(Settings, Inputs, Meter.log(), [&](Stage Next) {
     Guard.enter(Next);

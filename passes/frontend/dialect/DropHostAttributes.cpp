@@ -3,6 +3,7 @@
 // assembly into the PTX. None of them changes what a function computes, so
 // this pass removes them.
 
+#include "passes/frontend/InputPasses.h"
 #include "passes/support/PassContext.h"
 
 #include "llvm/IR/Module.h"

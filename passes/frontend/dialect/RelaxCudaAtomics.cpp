@@ -6,6 +6,7 @@
 // clang writes C++'s seq_cst read-modify-writes in just the same way. Wherever
 // there is a sign of one of those, the atomic is left as strong as it is.
 
+#include "passes/frontend/InputPasses.h"
 #include "passes/nvvm/CudaAtomics.h"
 #include "passes/support/PassContext.h"
 

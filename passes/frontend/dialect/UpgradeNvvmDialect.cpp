@@ -3,6 +3,7 @@
 // `convergent` on functions that synchronise. Zig numbers the constant address
 // space 2, on which llc aborts. This pass says all three in LLVM's terms.
 
+#include "passes/frontend/InputPasses.h"
 #include "passes/frontend/dialect/ConstantSpace.h"
 #include "passes/frontend/dialect/NumbaAtomics.h"
 #include "passes/frontend/dialect/NvvmIntrinsics.h"

@@ -1,3 +1,4 @@
+#include "tests/support/Executor.h"
 #include "tests/support/Oracle.h"
 #include "tests/support/PassFixture.h"
 #include "tests/support/Tool.h"
@@ -188,11 +189,11 @@ TEST_F(LinkLibraries, SourceStageLeavesLibdeviceForLater) {
 TEST_F(LinkLibraries, BadLibrariesAreNamed) {
   const std::pair<std::string, std::string> Cases[] = {
       {Dir.path("absent.bc"), "No such file"},
-      {Dir.write("junk.bc", "junk"), "neither bitcode nor valid IR"},
+      {Dir.write("junk.bc", "junk"), "junk.bc:1:1"},
       {Dir.write("host.ll", "target triple = \"x86_64-linux\"\n"), "x86_64"},
       {bitcode("broken.bc",
                "define i32 @f() { %x = add i32 %x, 1\n ret i32 %x }"),
-       "not valid"}};
+       "invalid IR"}};
   for (const auto &[Path, Words] : Cases) {
     Options.Link.Libraries = {Path};
     EXPECT_THAT(expectError(calling("f"), Words).Messages, HasSubstr(Path));
@@ -409,6 +410,52 @@ TEST_F(LinkLibraries, LineTablesOfALateLibraryLeavePtxasOptimising) {
     })" + Lines,
                      {"--link=" + Library}),
               AllOf(HasSubstr(".loc"), Not(HasSubstr(", debug"))));
+}
+
+TEST_F(LinkLibraries, ALateLibraryHasNoMoreDebugInfoThanTheProgram) {
+  std::string Full = R"(
+    !llvm.dbg.cu = !{!0}
+    !llvm.module.flags = !{!2}
+    !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: FullDebug)
+    !1 = !DIFile(filename: "a.c", directory: "/")
+    !2 = !{i32 2, !"Debug Info Version", i32 3}
+    !3 = distinct !DISubprogram(name: "f", file: !1, type: !DISubroutineType(types: !{}), unit: !0, spFlags: DISPFlagDefinition)
+    !4 = !DILocation(line: 7, scope: !3))";
+  // Nothing calls for the library until lower-math has run.
+  std::string Library = "--link=" + Dir.write("a.ll", R"(
+    define double @__nv_exp2(double %x) noinline !dbg !3 { ret double %x, !dbg !4 })" +
+                                                          Full);
+  std::string Program = R"(
+    declare double @exp2(double)
+    define ptx_kernel void @k(ptr %p, double %x) !dbg !3 {
+      %y = call double @exp2(double %x), !dbg !4
+      store double %y, ptr %p
+      ret void
+    })" + Full;
+  EXPECT_THAT(ptxFor(Program, {Library, "-O3"}),
+              AllOf(HasSubstr(".loc"), Not(HasSubstr(", debug"))));
+  std::string Debuggable = ptxFor(Program, {Library, "-O0"});
+  EXPECT_THAT(Debuggable, HasSubstr(", debug"));
+  EXPECT_THAT(Debuggable, Not(HasSubstr(".debug_pubnames")));
+}
+
+TEST_F(LinkLibraries, OldBitcodeIsRepairedLikeAnInput) {
+  std::string Library = "--link=" + inputPath("libraries/old-intrinsics.14.bc");
+  std::string Counting = ptxFor(calling("count"), {Library, "-mcpu=sm_90"});
+  EXPECT_THAT(Counting, AllOf(HasSubstr(".inc.u32"), Not(HasSubstr("fence")),
+                              Not(HasSubstr(".sys"))));
+  EXPECT_EQ(runPtxKernel(Counting).buffer<int>(0, 1).at(0), 41);
+  std::string Matching = ptxFor(calling("match"), {Library, "-mcpu=sm_90"});
+  EXPECT_EQ(runPtxKernel(Matching).buffer<int>(0, 1).at(0), 1);
+}
+
+TEST_F(LinkLibraries, BitcodeIsHeldToTheLimitsOfAnInput) {
+  std::string Type = "i8";
+  for (int Level = 0; Level < 1100; ++Level)
+    Type = "[1 x " + Type + "]";
+  Options.Link.Libraries = {bitcode(
+      "deep.bc", "@deep = external global " + Type + "\n" + returning("f", 1))};
+  expectError(calling("f"), "nested too deeply");
 }
 
 TEST_F(LinkLibraries, TextIsRepairedLikeAnInput) {

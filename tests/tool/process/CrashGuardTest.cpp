@@ -1,7 +1,9 @@
+#include "tool/process/CrashGuard.h"
 #include "tests/support/Tool.h"
 
 #include <filesystem>
 #include <random>
+#include <sys/time.h>
 
 using namespace nvptxopt::test;
 using testing::AnyOf;
@@ -75,6 +77,26 @@ TEST(CrashGuard, ACorruptLibraryIsTheInputsFault) {
       define ptx_kernel void @k(ptr %p) { call void @f(ptr %p) ret void })");
     EXPECT_THAT(Result.Status, AnyOf(0, 1)) << Byte << Result.Messages;
   }
+}
+
+TEST(CrashGuard, ALibraryIsReadUnderCaps) {
+  auto Read = [] {
+    nvptxopt::Config Settings;
+    nvptxopt::CrashGuard Guard(Settings, {}, {});
+    Guard.readLibrary({"", "greedy.bc"}, [] {
+      rlimit Memory = {};
+      itimerval Time = {};
+      getrlimit(RLIMIT_DATA, &Memory);
+      getitimer(ITIMER_VIRTUAL, &Time);
+      bool IsSanitized =
+          LLVM_ADDRESS_SANITIZER_BUILD + LLVM_THREAD_SANITIZER_BUILD != 0;
+      if (Time.it_value.tv_sec > 0 &&
+          (IsSanitized || Memory.rlim_cur != RLIM_INFINITY))
+        llvm::report_bad_alloc_error("");
+    });
+  };
+  EXPECT_EXIT(Read(), testing::ExitedWithCode(1),
+              "cannot read the library 'greedy.bc'.*out of memory");
 }
 
 TEST(CrashGuard, CorruptBitcodeIsRejectedOrCompiled) {

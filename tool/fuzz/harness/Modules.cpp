@@ -1,5 +1,5 @@
 #include "tool/fuzz/harness/Modules.h"
-#include "passes/link/input/Load.h"
+#include "passes/link/program/LoadProgram.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"

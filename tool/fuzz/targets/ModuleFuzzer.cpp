@@ -1,7 +1,7 @@
 // Mutates real modules with LLVM's FuzzMutate. The results are valid IR, but
 // need be neither defined nor legal on a GPU.
 
-#include "passes/link/input/Load.h"
+#include "passes/link/program/LoadProgram.h"
 #include "tool/fuzz/targets/Abort.h"
 
 #include "llvm/FuzzMutate/IRMutator.h"
