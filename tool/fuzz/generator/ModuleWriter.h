@@ -114,7 +114,8 @@ struct ModuleWriter {
   const bool PaddingIsData = Dice.oneIn(2);
   const bool HasDebugInfo = Dice.oneIn(6);
   const bool HasSharedRows = Dice.oneIn(2);
-  const bool IsOpenCl = Dice.oneIn(12);
+  /// Its PTX states no linkage, so it cannot be linked.
+  const bool IsOpenCl = Dice.oneIn(12) && !Allowed.TwoModules;
   const bool HasShortPointers = Dice.oneIn(6) && Allowed.has("short-pointers");
   /// Matrix operations need whole warps, which take longer to run.
   const unsigned Threads =
