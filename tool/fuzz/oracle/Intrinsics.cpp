@@ -189,6 +189,11 @@ void Translator::translateIntrinsic(CallInst &Call) {
     return replace(Call, nullptr);
   case Intrinsic::nvvm_internal_addrspace_wrap:
     return replace(Call, castPointer(Last, Call.getType()));
+  case Intrinsic::nvvm_move_i16:
+  case Intrinsic::nvvm_move_i32:
+  case Intrinsic::nvvm_move_i64:
+  case Intrinsic::nvvm_move_float:
+  case Intrinsic::nvvm_move_double:
   case Intrinsic::nvvm_move_ptr:
     return replace(Call, Last);
   case Intrinsic::nvvm_texsurf_handle:
