@@ -101,9 +101,12 @@ summary=()
 status=0
 for part in "${parts[@]}"; do
   outcome="nothing found"
-  if [ "$part" = kernels ] || [ "$part" = csmith ]; then
+  if [ "$part" = kernels ]; then
     make_target "$plain" nvptx-fuzz
-    "run_$part" || status=1 outcome="see $work/findings"
+    run_kernels || status=1 outcome="see $work/findings"
+  elif [ "$part" = csmith ]; then
+    make_target "$plain" nvptx-fuzz
+    run_csmith || status=1 outcome="see $work/findings"
   else
     make_fuzzer "$part"
     run_libfuzzer "$part" || status=1 outcome="see $work/findings"

@@ -20,6 +20,8 @@ from pathlib import Path
 from toolchain import ROOT
 
 CLANG = "clang-22"
+FRONTEND_LEVELS = ["-O0", "-O2"] + 2 * ["-O2 -Xclang -disable-llvm-passes"]
+LEVELS = ["", "-O0", "-O1", "-O2", "-O3", "-O3", "-Oz"]
 # Some programs never end. Those that do need about a millisecond.
 HOST_SECONDS = 0.25
 
@@ -73,8 +75,8 @@ def check(seed: int, options: argparse.Namespace, folder: Path) -> str:
     except subprocess.TimeoutExpired:
         return TOO_LONG
 
-    frontend = dice.choice(["-O0", "-O2", "-O2 -Xclang -disable-llvm-passes", "-O2 -Xclang -disable-llvm-passes"])
-    flags = f"-mcpu={dice.choice(['sm_75', 'sm_90'])} " + dice.choice(["", "-O0", "-O1", "-O2", "-O3", "-O3", "-Oz"])
+    frontend = dice.choice(FRONTEND_LEVELS)
+    flags = f"-mcpu={dice.choice(['sm_75', 'sm_90'])} {dice.choice(LEVELS)}"
     module = output_of([CLANG, "--target=nvptx64-nvidia-cuda", "-march=sm_75", "-ffreestanding", "-w",
                         "-idirafter", "/usr/include", f"-DEXPECTED={checksum}u", *frontend.split(),
                         "-S", "-emit-llvm", "program.c", "-o", "-"], folder)
@@ -93,7 +95,8 @@ def check(seed: int, options: argparse.Namespace, folder: Path) -> str:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seed", type=int, default=1, help="the first seed (default 1)")
     parser.add_argument("--programs", type=int, default=100, help="how many to make (default 100)")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="default: one for each core")

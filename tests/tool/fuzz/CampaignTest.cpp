@@ -38,11 +38,8 @@ TEST(Campaign, ASeededSliceFindsNothing) {
   TempDir Dir;
   ToolResult Run =
       fuzz({"--seed=1", "--cases=320", "--thorough-every=20",
-            "--without=call-variadic,merge-with-null,meet-between-branches,"
-            "allocate-in-loop,read-large-aggregate,edit-sign-bit,read-at-"
-            "wrapping-index,compute-integers,compute-floats,aliases,use-"
-            "variable-alias,call-library-name,denormal-modes,short-pointers,"
-            "two-modules,pass-optional-row",
+            "--without=aliases,use-variable-alias,two-modules,call-library-"
+            "name,meet-between-branches,switch-tables,edit-sign-bit",
             "--findings=" + Dir.path("found")});
   EXPECT_EQ(Run.Status, 0) << Run.Output << Run.Messages;
   EXPECT_THAT(Run.Output, HasSubstr("320 cases in"));

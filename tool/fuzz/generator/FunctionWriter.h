@@ -206,7 +206,7 @@ private:
   void meetBetweenBranches();
 
   // Nulls.cpp
-  std::string orNull(const Place &P);
+  std::string orAbsent(const Place &P, const std::string &Absent);
   void mergeWithNull();
   void passOptionalRow();
 

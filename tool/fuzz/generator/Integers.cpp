@@ -5,8 +5,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-using llvm::APInt;
-
 namespace nvptxopt::fuzz {
 
 /// It differs by thread, so that one launch tries many.

@@ -5,23 +5,24 @@
 
 namespace nvptxopt::fuzz {
 
-std::string FunctionWriter::orNull(const Place &P) {
+std::string FunctionWriter::orAbsent(const Place &P,
+                                     const std::string &Absent) {
   std::string Found = anyCondition();
   if (Dice.oneIn(3))
-    return value("select i1 $, $, ptr null", {Found, P});
+    return value("select i1 $, $, ptr $", {Found, P, Absent});
   if (Dice.oneIn(3)) {
     std::string Find =
-        helper(fresh("@find"), "ptr", "ptr %p", [](FunctionWriter &W) {
-          W.emit("ret ptr $", {W.orNull({"%p"})});
+        helper(fresh("@find"), "ptr", "ptr %p", [&](FunctionWriter &W) {
+          W.emit("ret ptr $", {W.orAbsent({"%p"}, Absent)});
         });
     return value("call ptr $($)", {Find, P});
   }
-  std::string Null = "null", Some = fresh("some"), Join = fresh("join");
+  std::string Null = Absent, Some = fresh("some"), Join = fresh("join");
   if (Dice.oneIn(3)) {
     std::string Before = Block, Next = fresh("next");
     emit("br label %$", {Next});
     startBlock(Next);
-    Null = value("phi ptr [null, %$]", {Before});
+    Null = value("phi ptr [$, %$]", {Absent, Before});
   }
   std::string None = Block;
   emit("br i1 $, label %$, label %$", {Found, Some, Join});
@@ -34,17 +35,22 @@ std::string FunctionWriter::orNull(const Place &P) {
 void FunctionWriter::mergeWithNull() {
   if (!Module.Allowed.Guarded)
     return;
+  // Some programs say "nothing" with another address that holds no object.
+  std::string Bits = Dice.oneIn(5) ? Dice.from({"-1", "1"}) : "0";
+  std::string Absent =
+      Bits == "0" ? "null" : fill("inttoptr (i64 $ to ptr)", {Bits});
   Place P = Dice.oneIn(2) ? cellOf(anyRow()) : generic(anyPart());
-  P.Name = orNull(P);
+  P.Name = orAbsent(P, Absent);
   if (Dice.oneIn(4))
-    P.Name = orNull(P);
+    P.Name = orAbsent(P, Absent);
   if (Dice.oneIn(6))
     P.Name = disguise(P);
   if (P.Home == ADDRESS_SPACE_PARAM)
     P.Home = ADDRESS_SPACE_GENERIC;
-  std::string Present = Dice.oneIn(4) ? value("icmp ne i64 $, 0",
-                                              {value("ptrtoint $ to i64", {P})})
-                                      : value("icmp ne $, null", {P});
+  std::string Present =
+      Dice.oneIn(4)
+          ? value("icmp ne i64 $, $", {value("ptrtoint $ to i64", {P}), Bits})
+          : value("icmp ne $, $", {P, Absent});
   mix(Present, *Types.integer(1));
   if (!Dice.oneIn(3))
     when(Present, [&] { Live.Places.push_back(P); });

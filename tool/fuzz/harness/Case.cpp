@@ -34,6 +34,9 @@ static std::string anyPass(Choices &Dice) {
   // The optimiser's passes run in the cases that have a level.
   if (Pass.Form != RegisteredPass::Plain && Pass.Form != RegisteredPass::Group)
     Pass = registeredPasses().front();
+  // Once it is assembly, an atomic on the stack can no longer be made plain.
+  if (Pass.Name == "lower-atomics")
+    return "copy-byval-params,lower-private-atomics,lower-atomics";
   SmallVector<StringRef> Parameters;
   SplitString(Pass.Parameters, Parameters, ";|");
   if (!Parameters.empty() && Dice.oneIn(2))
