@@ -8,9 +8,10 @@ using namespace llvm;
 
 namespace nvptxopt {
 
-void makeRelaxedDeviceWide(Instruction &Atomic) {
+void makeRelaxed(Instruction &Atomic, StringRef Scope) {
+  assert((isa<AtomicRMWInst, AtomicCmpXchgInst>(Atomic)) && "not an update");
   setAtomicSyncScopeID(&Atomic,
-                       Atomic.getContext().getOrInsertSyncScopeID("device"));
+                       Atomic.getContext().getOrInsertSyncScopeID(Scope));
   if (auto *Update = dyn_cast<AtomicRMWInst>(&Atomic)) {
     Update->setOrdering(AtomicOrdering::Monotonic);
     return;

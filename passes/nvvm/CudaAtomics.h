@@ -1,6 +1,8 @@
 #ifndef NVPTX_OPT_PASSES_NVVM_CUDAATOMICS_H
 #define NVPTX_OPT_PASSES_NVVM_CUDAATOMICS_H
 
+#include "llvm/ADT/StringRef.h"
+
 namespace llvm {
 class Instruction;
 class Module;
@@ -8,9 +10,9 @@ class Module;
 
 namespace nvptxopt {
 
-/// Makes an atomicrmw or cmpxchg relaxed and device-wide, as CUDA's atomicAdd
-/// and OpenCL 1.2's atomic_add are.
-void makeRelaxedDeviceWide(llvm::Instruction &Atomic);
+/// Makes an atomicrmw or cmpxchg relaxed, and by default device-wide, as CUDA's
+/// atomicAdd and OpenCL 1.2's atomic_add are.
+void makeRelaxed(llvm::Instruction &Atomic, llvm::StringRef Scope = "device");
 
 /// Whether the module says that its atomics mean what they spell. It is told so
 /// when the signs of who wrote them are about to be lost.

@@ -9,6 +9,14 @@ using namespace llvm;
 
 namespace nvptxopt {
 
+StringRef nameOfStaticFunction(const Function &F) {
+  StringRef Rest = F.getName();
+  unsigned Length = 0;
+  return Rest.consume_front("_ZL") && !Rest.consumeInteger(10, Length)
+             ? Rest.take_front(Length)
+             : F.getName();
+}
+
 static bool isPairOf(const Type &Pair, const Type *Element) {
   if (const auto *Vector = dyn_cast<FixedVectorType>(&Pair))
     return Vector->getNumElements() == 2 && Vector->getElementType() == Element;

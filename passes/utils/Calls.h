@@ -16,6 +16,10 @@ inline bool isMissing(const llvm::GlobalValue &Symbol) {
   return Symbol.isDeclarationForLinker() && !Symbol.use_empty();
 }
 
+/// Returns the name that a C function, or a static C++ function outside any
+/// namespace, has in the source. CUDA's headers declare theirs in that way.
+llvm::StringRef nameOfStaticFunction(const llvm::Function &F);
+
 /// Whether `Type` has the shape that `Signature` spells, result first:
 ///   r  the type `Real`           i, z  any integer    p, R, I  any pointer
 ///   v  void                      c  a pair of `Real`

@@ -7,9 +7,11 @@
 #include "passes/frontend/dialect/ConstantSpace.h"
 #include "passes/frontend/dialect/NumbaAtomics.h"
 #include "passes/frontend/dialect/NvvmIntrinsics.h"
+#include "passes/frontend/dialect/Producer.h"
 #include "passes/support/PassContext.h"
 #include "passes/utils/Signature.h"
 
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 
@@ -41,10 +43,29 @@ static bool markCallersConvergent(Module &M, PassContext &Context) {
   return Changed;
 }
 
+/// libNVVM fuses by default, so its frontends write no `contract` flag.
+static bool allowFusion(Module &M, PassContext &Context) {
+  if (producerOf(M) != Producer::Nvvm ||
+      Context.options().Math.FuseMultiplyAdd == false)
+    return false;
+  bool Changed = false;
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (is_contained(
+              {Instruction::FAdd, Instruction::FSub, Instruction::FMul},
+              I.getOpcode()) &&
+          !I.hasAllowContract()) {
+        I.setHasAllowContract(true);
+        Changed = true;
+      }
+  return Changed;
+}
+
 bool upgradeNvvmDialect(Module &M, PassContext &Context) {
   bool Changed = upgradeNvvmIntrinsics(M, Context);
   Changed |= lowerNumbaAtomics(M, Context);
   Changed |= markCallersConvergent(M, Context);
+  Changed |= allowFusion(M, Context);
   Changed |= renumberConstantSpace(M, Context);
   return Changed;
 }

@@ -56,7 +56,7 @@ static void upgradeAtomic(Function &Hidden) {
       AtomicRMWInst *Atomic = IRBuilder<>(Call).CreateAtomicRMW(
           *Operation, Call->getArgOperand(0), Call->getArgOperand(1), {},
           AtomicOrdering::Monotonic);
-      makeRelaxedDeviceWide(*Atomic);
+      makeRelaxed(*Atomic);
       replaceCall(*Call, Atomic);
     }
   if (Hidden.use_empty())

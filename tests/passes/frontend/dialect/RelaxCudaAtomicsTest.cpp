@@ -1,3 +1,4 @@
+#include "tests/support/Executor.h"
 #include "tests/support/PassFixture.h"
 #include "tests/support/Tool.h"
 
@@ -29,30 +30,58 @@ std::string ident(const std::string &Producer) {
   return "!llvm.ident = !{!3}\n!3 = !{!\"" + Producer + "\"}\n";
 }
 
-TEST_F(RelaxCudaAtomics, ClangsBuiltins) {
-  expectRewrite(ClangCuda + kernel(R"(
-    ; CHECK: add ptr %p, i32 1 syncscope("device") monotonic
-    atomicrmw add ptr %p, i32 1 seq_cst
-    ; CHECK: fadd {{.*}} syncscope("device") monotonic
-    atomicrmw fadd ptr %p, double 1.0 seq_cst
-    ; CHECK: cmpxchg {{.*}} syncscope("device") monotonic monotonic
-    cmpxchg ptr %p, i64 0, i64 1 seq_cst seq_cst
-    ; CHECK: or ptr %q, i32 1 acq_rel
-    atomicrmw or ptr %q, i32 1 acq_rel)"));
+std::string fromClang(const std::string &Source, Arguments Flags) {
+  Flags.insert(Flags.end(),
+               {"-x", "cuda", "--cuda-device-only", "-nocudalib",
+                "--cuda-gpu-arch=sm_90", "-emit-llvm", "-S", "-", "-o", "-"});
+  ToolResult Clang = runProgram(llvmTool("clang"), Flags, Source);
+  EXPECT_EQ(Clang.Status, 0) << Clang.Messages;
+  return Clang.Output;
 }
 
-TEST_F(RelaxCudaAtomics, WhatNoBuiltinGivesStays) {
-  for (const char *Atomic :
+TEST_F(RelaxCudaAtomics, WrappersAreKnownByTheirNames) {
+  for (const char *Name :
+       {"_ZL12__iAtomicAddPii", "__ullAtomicAdd", "_ZL12__uAtomicAddPjj.7"})
+    EXPECT_THAT(run(kernel(Add, Name)).After, HasSubstr(Relaxed));
+  EXPECT_THAT(run(kernel(Add, "__iAtomicAdd_block")).After,
+              HasSubstr("syncscope(\"block\") monotonic"));
+  EXPECT_THAT(run(kernel(Add, "__iAtomicAdd_system")).After,
+              HasSubstr("i32 1 monotonic"));
+  for (const char *Name :
+       {"atomicAdd", "_ZL9atomicAddPii", "__myAtomicAdd",
+        "__iAtomicAddAndPublish", "_ZN2my12__iAtomicAddEPii"})
+    expectUntouched(kernel(Add, Name));
+}
+
+TEST_F(RelaxCudaAtomics, WarnsOnceWhereWrappersMayBeLost) {
+  std::string Messages =
+      expectUntouched(ClangCuda + kernel(Add + Add) + kernel(Add, "j"))
+          .Messages;
+  EXPECT_THAT(Messages, AllOf(HasSubstr("--atomics=cuda"),
+                              HasSubstr("-gline-tables-only")));
+  EXPECT_EQ(Messages.find("warning"), Messages.rfind("warning"));
+  for (const char *NotCudas :
        {"atomicrmw add ptr %p, i32 1 monotonic",
         "atomicrmw add ptr %p, i32 1 syncscope(\"block\") seq_cst",
-        "atomicrmw volatile add ptr %p, i32 1 seq_cst",
-        "atomicrmw nand ptr %p, i32 1 seq_cst",
         "atomicrmw sub ptr %p, i32 1 seq_cst",
-        "atomicrmw add ptr %p, i8 1 seq_cst",
-        "cmpxchg weak ptr %p, i32 0, i32 1 seq_cst seq_cst",
-        "cmpxchg ptr %p, i32 0, i32 1 seq_cst acquire",
-        "load atomic i32, ptr %p seq_cst, align 4"})
-    expectUntouched(ClangCuda + kernel(Atomic));
+        "cmpxchg weak ptr %p, i32 0, i32 1 seq_cst seq_cst"})
+    EXPECT_THAT(expectUntouched(ClangCuda + kernel(NotCudas)).Messages,
+                IsEmpty());
+}
+
+TEST_F(RelaxCudaAtomics, TheOptionRelaxesAllButAnExactModule) {
+  Options.AssumeCudaAtomics = true;
+  EXPECT_THAT(expectRewrite(ClangCuda + kernel(R"(
+    ; CHECK: add ptr %p, i32 1 syncscope("device") monotonic
+    atomicrmw add ptr %p, i32 1 seq_cst
+    ; CHECK: cmpxchg {{.*}} syncscope("device") monotonic monotonic
+    cmpxchg ptr %p, i64 0, i64 1 monotonic monotonic
+    ; CHECK: or ptr %q, i32 1 acq_rel
+    atomicrmw or ptr %q, i32 1 acq_rel)"))
+                  .Messages,
+              IsEmpty());
+  expectUntouched("!nvptx.exact.atomics = !{}\n" + kernel(Add) +
+                  kernel(Add, "__iAtomicAdd"));
 }
 
 TEST_F(RelaxCudaAtomics, OtherProducersMeanWhatTheyWrite) {
@@ -68,60 +97,38 @@ TEST_F(RelaxCudaAtomics, OtherProducersMeanWhatTheyWrite) {
     expectUntouched(Marks + kernel(Add));
 }
 
-TEST_F(RelaxCudaAtomics, SignsOfCppAtomicsKeepTheOrderingForGood) {
-  for (const char *Sign :
-       {"store atomic i32 0, ptr %q seq_cst, align 4",
-        "load atomic i32, ptr %p acquire, align 4",
-        "atomicrmw xchg ptr %p, i32 0 release", "fence seq_cst"}) {
-    PassResult Result = run(kernel(Add + Sign).append(ClangCuda));
-    EXPECT_THAT(Result.After, AllOf(Not(HasSubstr(Relaxed)),
-                                    HasSubstr("!nvptx.exact.atomics")));
-    EXPECT_THAT(Result.Remarks, HasSubstr("stays seq_cst"));
-  }
-  expectUntouched(ClangCuda + "!nvptx.exact.atomics = !{}\n" + kernel(Add));
-}
-
-TEST_F(RelaxCudaAtomics, TellsUnoptimisedClangsTwoKindsApart) {
+TEST_F(RelaxCudaAtomics, ClangsWrappersAreCheapAndCppStaysStrong) {
+  REQUIRE_CUDA_TOOLKIT();
   const std::string Source = R"(
-    extern "C" {
-    __attribute__((device)) int counter;
-    __attribute__((device)) int cuda(int *p, int v) {
-      int one = 1;
-      __nvvm_atom_add_gen_i(p, one);
-      return __nvvm_atom_cas_gen_i(p, 0, v);
+    extern "C" __global__ void cuda(unsigned *p, float *f) {
+      p[0] = 0xffffffff, p[1] = 5, p[2] = -7;
+      atomicMin_block(p, 5u);
+      atomicMax_system(p + 1, 0xfffffff0u);
+      atomicMin_block((int *)p + 2, 5);
+      atomicAdd(p, 1u);
+      atomicCAS(p + 3, 0u, 1u);
+      atomicInc(p + 4, 9u);
+      atomicExch(f, 0.5f);
+      atomicAdd(f, 0.5f);
     }
-    __attribute__((device)) int direct(int v) {
-      return __nvvm_atom_add_gen_i(&counter, v);
-    }
-    __attribute__((device)) bool cpp(int *p, int v) {
-      __atomic_fetch_add(&counter, 1, __ATOMIC_SEQ_CST);
-      __atomic_exchange_n(p, v, __ATOMIC_SEQ_CST);
-      return __atomic_compare_exchange_n(p, &v, 1, false, __ATOMIC_SEQ_CST,
-                                         __ATOMIC_SEQ_CST);
-    }
-    __attribute__((device)) bool generic(int *p, _Atomic(int) *q, int v, int w) {
-      *q |= v;
-      __atomic_exchange(p, &v, &w, __ATOMIC_SEQ_CST);
-      return __atomic_compare_exchange(p, &v, &w, false, __ATOMIC_SEQ_CST,
-                                       __ATOMIC_SEQ_CST);
-    }
+    extern "C" __global__ void cpp(int *p) {
+      __sync_fetch_and_add(p, 1);
+      __atomic_exchange_n(p, 0, __ATOMIC_SEQ_CST);
     })";
-  ToolResult Clang =
-      runProgram(llvmTool("clang"),
-                 {"-x", "cuda", "--cuda-device-only", "-nocudainc",
-                  "-nocudalib", "--cuda-gpu-arch=sm_75", "-O2", "-Xclang",
-                  "-disable-llvm-passes", "-emit-llvm", "-S", "-", "-o", "-"},
-                 Source);
-  ASSERT_EQ(Clang.Status, 0) << Clang.Messages;
-  EXPECT_TRUE(matchesChecks(run(Clang.Output).After, R"(
-    ; CHECK-LABEL: @cuda(
-    ; CHECK-COUNT-2: syncscope("device") monotonic
-    ; CHECK-LABEL: @direct(
-    ; CHECK: syncscope("device") monotonic
-    ; CHECK-LABEL: @cpp(
-    ; CHECK-COUNT-3: seq_cst
-    ; CHECK-LABEL: @generic(
-    ; CHECK-COUNT-3: seq_cst)"));
+  for (const Arguments &Flags :
+       {Arguments{"-O2", "-Xclang", "-disable-llvm-passes"},
+        Arguments{"-O2", "-gline-tables-only"}}) {
+    ToolResult Result =
+        compileIR(fromClang(Source, Flags), {"-O3", "--emit=ptx"});
+    EXPECT_THAT(Result.Messages, IsEmpty());
+    EXPECT_TRUE(matchesChecks(Result.Output, R"(
+      ; CHECK-LABEL: .entry cuda(
+      ; CHECK-NOT: {{fence|membar}}
+      ; CHECK-LABEL: .entry cpp(
+      ; CHECK-COUNT-2: fence.sc.sys)"));
+    EXPECT_THAT(runPtxKernel(Result.Output).buffer<int>(0, 3),
+                ElementsAre(6, -16, -7));
+  }
 }
 
 TEST_F(RelaxCudaAtomics, NvvmDialect) {
@@ -131,12 +138,13 @@ TEST_F(RelaxCudaAtomics, NvvmDialect) {
     ; CHECK: cmpxchg {{.*}} syncscope("device") monotonic monotonic
     cmpxchg ptr %p, i32 0, i32 1 seq_cst seq_cst
     ; CHECK: xchg ptr %p, i32 1 release
-    atomicrmw xchg ptr %p, i32 1 release)"));
+    atomicrmw xchg ptr %p, i32 1 release
+    ; CHECK: !nvptx.exact.atomics)"));
 }
 
 TEST_F(RelaxCudaAtomics, EachLinkedInputKeepsItsOwnMeaning) {
   TempDir Folder;
-  ToolResult Linked = compileIR(ClangCuda + kernel(Add, "cuda"),
+  ToolResult Linked = compileIR(Nvvm + kernel(Add, "cuda"),
                                 {Folder.write("zig.ll", kernel(Add, "zig")),
                                  "-mcpu=sm_90", "--emit=ptx"});
   EXPECT_TRUE(matchesChecks(Linked.Output, R"(
