@@ -75,10 +75,14 @@ static bool forbidApproximation(Instruction &I) {
   return setFlag(I, &FastMathFlags::setAllowReciprocal, false) || Changed;
 }
 
-static bool setPreciseDivision(Instruction &Division, bool Precise) {
+static bool setPreciseDivision(Instruction &Division, const MathOptions &Math,
+                               bool Precise) {
   using namespace PatternMatch;
   if (Precise)
     return forbidApproximation(Division);
+  // nvcc's --use_fast_math goes on to div.approx.
+  if (Math.ApproximateFunctions)
+    return setFlag(Division, &FastMathFlags::setApproxFunc, true);
   const APFloat *Divisor = nullptr;
   if (Division.hasApproxFunc() ||
       (match(Division.getOperand(1), m_APFloat(Divisor)) &&
@@ -110,7 +114,7 @@ static bool apply(Instruction &I, const MathOptions &Math) {
   using namespace PatternMatch;
   if (I.getOpcode() == Instruction::FDiv)
     return Math.PreciseDivision && isSinglePrecision(I) &&
-           setPreciseDivision(I, *Math.PreciseDivision);
+           setPreciseDivision(I, Math, *Math.PreciseDivision);
   if (match(&I, m_Intrinsic<Intrinsic::sqrt>()) ||
       match(&I, m_Intrinsic<Intrinsic::nvvm_sqrt_f>()))
     return Math.PreciseSqrt && isSinglePrecision(I) &&

@@ -9,8 +9,12 @@
 //   %wide = fpext half %x to float
 //   %exp = call float @__nv_expf(float %wide)
 //   %y = fptrunc float %exp to half
+//
+// Fast-math flags and --use_fast_math select the approximate forms, also where
+// the frontend has already chosen libdevice's exact function.
 
 #include "passes/link/Runtime.h"
+#include "passes/lower/MathFormulas.h"
 #include "passes/lower/MathFunctions.h"
 #include "passes/lower/StrictFloat.h"
 #include "passes/support/PassContext.h"
@@ -64,6 +68,9 @@ static Values callScalar(IRBuilderBase &Builder, const MathFunction &Math,
   bool MayApproximate = Builder.getFastMathFlags().approxFunc();
   if (Math.How == LibdeviceOrApproximate && Real->isFloatTy() && MayApproximate)
     return {Builder.CreateIntrinsic(Real, Math.Native, Arguments)};
+  if (Math.How == Power && Real->isFloatTy() &&
+      allowsApproximatePower(Builder.getFastMathFlags()))
+    return {buildApproximatePower(Builder, Arguments[0], Arguments[1])};
 
   Values Passed;
   SmallVector<std::pair<Type *, Value *>, 2> Slots;
@@ -131,12 +138,31 @@ static Values callForAllLanes(IRBuilderBase &Builder, const MathFunction &Math,
   return Results;
 }
 
-/// The value of `At`, which applies `Math` to `Arguments`.
-static Value *build(IRBuilderBase &Builder, Instruction &At,
-                    const MathFunction &Math, Type *Real, Values Arguments) {
+/// Whether --use_fast_math replaces this function for this type.
+static bool isApproximatedByOption(const MathFunction &Math, const Type &Real,
+                                   const MathOptions &Options) {
+  return Options.ApproximateFunctions && Real.getScalarType()->isFloatTy() &&
+         Math.hasApproximateForm();
+}
+
+/// Returns the value of `At`, which applies `Math` to `Arguments`.
+static Value *build(IRBuilderBase &Builder, Instruction &At, MathFunction Math,
+                    Type *Real, Values Arguments, const MathOptions &Options) {
   using namespace PatternMatch;
   if (isa<FPMathOperator>(At))
     Builder.setFastMathFlags(At.getFastMathFlags());
+  if (isApproximatedByOption(Math, *Real, Options)) {
+    Builder.getFastMathFlags().setApproxFunc();
+    // This is nvcc's choice, although it is NaN for any negative base.
+    if (Math.How == Power)
+      Math.How = LibdeviceOrFast;
+  }
+  if (Math.How == Bessel)
+    return buildBessel(
+        Builder, Math.Name == "jn", Arguments[0], Arguments[1],
+        [&](Value *Order) {
+          return callScalar(Builder, Math, Real, {Order, Arguments[1]}).front();
+        });
   if (Math.How == Hardware)
     return Builder.CreateIntrinsic(Real, Math.Native, Arguments);
   if (Math.How == RoundToInteger) {
@@ -172,7 +198,7 @@ static Value *buildOrFold(IRBuilderBase &Builder, Instruction &At,
     Context.remark(At, "lowered " + Math.Name + " for the GPU");
   if (Constant *Folded = ConstantFoldInstruction(&At, At.getDataLayout()))
     return Folded;
-  return build(Builder, At, Math, Real, Arguments);
+  return build(Builder, At, Math, Real, Arguments, Context.options().Math);
 }
 
 /// Whether the back end compiles this call of an intrinsic well.
@@ -208,12 +234,15 @@ static bool lowerIntrinsic(Function &Callee, PassContext &Context) {
 
 /// The function that a C name stands for, and its floating-point type.
 static std::pair<const MathFunction *, Type *>
-libmFunctionOf(Function &F, const GpuTarget &Target) {
-  StringRef Name = F.getName();
+libmFunctionOf(StringRef Name, Function &F, const GpuTarget &Target) {
   Name = Name == "__powisf2" ? "powif" : Name == "__powidf2" ? "powi" : Name;
   Type *Double = Type::getDoubleTy(F.getContext());
   if (const MathFunction *Math = findMathFunction(Name, Target))
-    return {Math, Double};
+    // C++ overloads the name for float.
+    return {Math,
+            F.getName().starts_with("_ZL") && F.getReturnType()->isFloatTy()
+                ? F.getReturnType()
+                : Double};
   if (Name.consume_back("f"))
     return {findMathFunction(Name, Target), Type::getFloatTy(F.getContext())};
   // On the GPU, long double is double.
@@ -221,20 +250,36 @@ libmFunctionOf(Function &F, const GpuTarget &Target) {
           Double};
 }
 
+/// Whether a call of libdevice's exact function may take an approximate form.
+static bool mayApproximate(const CallBase &Call, const MathFunction &Math,
+                           const Type &Real, const MathOptions &Options) {
+  if (isApproximatedByOption(Math, Real, Options))
+    return true;
+  if (!Real.isFloatTy() || !isa<FPMathOperator>(Call) || !Call.hasApproxFunc())
+    return false;
+  if (Math.How == Power)
+    return allowsApproximatePower(Call.getFastMathFlags());
+  return Math.hasApproximateForm() || Math.Native == Intrinsic::sqrt;
+}
+
 static bool lowerLibmName(Function &Callee, PassContext &Context) {
+  // clang's CUDA headers declare some static functions that they never define.
+  StringRef Name = nameOfStaticFunction(Callee);
+  bool IsLibdevice = Name.consume_front("__nv_");
   const MathFunction *Math = nullptr;
   Type *Real = nullptr;
-  std::tie(Math, Real) = libmFunctionOf(Callee, Context.target());
-  return Math && replaceCalls(
-                     Callee,
-                     [&](const CallBase &Call) {
-                       return hasSignature(*Call.getFunctionType(),
-                                           Math->Signature, Real);
-                     },
-                     [&](IRBuilderBase &Builder, CallInst &Call) {
-                       return buildOrFold(Builder, Call, *Math, Real,
-                                          Values(Call.args()), Context);
-                     });
+  std::tie(Math, Real) = libmFunctionOf(Name, Callee, Context.target());
+  auto Accepts = [&](const CallBase &Call) {
+    return hasSignature(*Call.getFunctionType(), Math->Signature, Real) &&
+           (!IsLibdevice ||
+            mayApproximate(Call, *Math, *Real, Context.options().Math));
+  };
+  return Math &&
+         replaceCalls(Callee, Accepts,
+                      [&](IRBuilderBase &Builder, CallInst &Call) {
+                        return buildOrFold(Builder, Call, *Math, Real,
+                                           Values(Call.args()), Context);
+                      });
 }
 
 static bool lowerRemainders(Function &F, PassContext &Context) {
@@ -255,7 +300,7 @@ static bool lowerRemainders(Function &F, PassContext &Context) {
 bool lowerMath(Module &M, PassContext &Context) {
   bool Changed = false;
   for (Function &F : M)
-    Changed |= dropStrictFloat(F);
+    Changed |= dropStrictFloat(F, Context);
   for (Function &F : make_early_inc_range(M)) {
     if (!isMissing(F))
       Changed |= lowerRemainders(F, Context);

@@ -9,7 +9,7 @@ namespace nvptxopt {
 
 using enum MathFunction::Route;
 
-/// Sorted by name. The fast pow is left out: it is NaN for any negative base.
+/// The rows are sorted by name.
 static constexpr MathFunction Functions[] = {
     {"acos", "rr"},
     {"acosh", "rr"},
@@ -49,7 +49,7 @@ static constexpr MathFunction Functions[] = {
     {"ilogb", "ir"},
     {"j0", "rr"},
     {"j1", "rr"},
-    {"jn", "rir"},
+    {"jn", "rir", Bessel},
     {"ldexp", "rri"},
     {"lgamma", "rr"},
     {"llrint", "ir", RoundToInteger, Intrinsic::rint},
@@ -67,7 +67,7 @@ static constexpr MathFunction Functions[] = {
     {"nextafter", "rrr"},
     {"normcdf", "rr"},
     {"normcdfinv", "rr"},
-    {"pow", "rrr"},
+    {"pow", "rrr", Power},
     {"powi", "rri", Runtime},
     {"rcbrt", "rr"},
     {"remainder", "rrr"},
@@ -90,10 +90,13 @@ static constexpr MathFunction Functions[] = {
     {"trunc", "rr", Hardware, Intrinsic::trunc},
     {"y0", "rr"},
     {"y1", "rr"},
-    {"yn", "rir"},
+    {"yn", "rir", Bessel},
 };
 
 const MathFunction *findMathFunction(StringRef Name, const GpuTarget &Target) {
+  assert(is_sorted(Functions, [](const auto &A,
+                                 const auto &B) { return A.Name < B.Name; }) &&
+         "the table must be sorted");
   static constexpr MathFunction TanhWithoutInstruction = {"tanh", "rr"};
   if (Name == "tanh" && !Target.supports(75, 70))
     return &TanhWithoutInstruction;

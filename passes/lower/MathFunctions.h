@@ -10,6 +10,7 @@ struct GpuTarget;
 
 /// A maths function, under the name that C gives its double form.
 struct MathFunction {
+  /// Says where a call of the function goes.
   enum Route {
     /// To `Native`, which the back end handles for every type.
     Hardware,
@@ -21,15 +22,25 @@ struct MathFunction {
     LibdeviceOrFast,
     /// The same, but a float with `afn` goes to `Native`.
     LibdeviceOrApproximate,
+    /// The same, but a float that may be approximate goes through exp2 and
+    /// log2.
+    Power,
+    /// To __nv_<name>, with the sign of the order taken out.
+    Bessel,
     /// To the built-in run time.
     Runtime,
   };
 
   llvm::StringLiteral Name;
-  /// As hasSignature() reads it.
+  /// This is spelled as hasSignature() reads it.
   llvm::StringLiteral Signature;
   Route How = Libdevice;
   llvm::Intrinsic::ID Native = llvm::Intrinsic::not_intrinsic;
+
+  bool hasApproximateForm() const {
+    return How == LibdeviceOrFast || How == LibdeviceOrApproximate ||
+           How == Power;
+  }
 };
 
 const MathFunction *findMathFunction(llvm::StringRef Name,

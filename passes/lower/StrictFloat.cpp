@@ -1,4 +1,5 @@
 #include "passes/lower/StrictFloat.h"
+#include "passes/support/PassContext.h"
 #include "passes/utils/Calls.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -36,12 +37,23 @@ static Value *buildPlain(IRBuilderBase &Builder, ConstrainedFPIntrinsic &Call) {
   }
 }
 
-bool dropStrictFloat(Function &F) {
+static void checkRounding(const ConstrainedFPIntrinsic &Call,
+                          const PassContext &Context) {
+  RoundingMode Mode = Call.getRoundingMode().value_or(RoundingMode::Dynamic);
+  if (Mode != RoundingMode::Dynamic && Mode != RoundingMode::NearestTiesToEven)
+    Context.error(Call, "the operation counts on the rounding mode '" +
+                            spell(Mode) +
+                            "', but the GPU has no such mode; use a function "
+                            "that names its rounding, such as __fadd_ru");
+}
+
+bool dropStrictFloat(Function &F, const PassContext &Context) {
   bool Changed = F.hasFnAttribute(Attribute::StrictFP) && !F.isDeclaration();
   if (Changed)
     F.removeFnAttr(Attribute::StrictFP);
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     if (auto *Constrained = dyn_cast<ConstrainedFPIntrinsic>(&I)) {
+      checkRounding(*Constrained, Context);
       IRBuilder<> Builder(&I);
       if (isa<FPMathOperator>(I))
         Builder.setFastMathFlags(I.getFastMathFlags());
