@@ -3,13 +3,14 @@
 // names and the variables that the host reaches stay visible; what they do not
 // use is dropped.
 
-#include "passes/nvvm/Annotations.h"
+#include "passes/link/HostSymbols.h"
+#include "passes/link/library/AllocationOperators.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/support/PassContext.h"
 #include "passes/utils/KeepAlive.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 #include "llvm/Transforms/IPO/Internalize.h"
 
@@ -18,19 +19,6 @@ using namespace llvm;
 namespace nvptxopt {
 
 using Symbols = SetVector<GlobalValue *>;
-
-/// Textures, surfaces and managed variables are bound by name.
-static void addHostVariables(Module &M, Symbols &Visible) {
-  for (GlobalVariable &Variable : M.globals())
-    if (Variable.isExternallyInitialized() && !Variable.hasLocalLinkage())
-      Visible.insert(&Variable);
-  if (const NamedMDNode *List = M.getNamedMetadata(AnnotationList))
-    for (const MDNode *Entry : List->operands())
-      if (Entry->getNumOperands() != 0)
-        if (auto *Variable = mdconst::dyn_extract_or_null<GlobalVariable>(
-                Entry->getOperand(0)))
-          Visible.insert(Variable);
-}
 
 static void addExports(Module &M, Symbols &Visible, PassContext &Context) {
   for (const std::string &Name : Context.options().Link.Exports) {
@@ -46,7 +34,12 @@ static void addExports(Module &M, Symbols &Visible, PassContext &Context) {
 
 bool internalizeSymbols(Module &M, PassContext &Context) {
   Symbols Visible(from_range, kernelsOf(M));
-  addHostVariables(M, Visible);
+  Visible.insert_range(symbolsOfHost(M));
+  // All modules of a program must agree on these.
+  if (!Context.options().Link.RequireDefinitions)
+    for (Function &F : M)
+      if (isAllocationOperator(F.getName()))
+        Visible.insert(&F);
   addExports(M, Visible, Context);
   bool Changed = keepAlive(M, Visible.getArrayRef(), Context);
 

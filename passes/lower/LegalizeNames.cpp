@@ -10,7 +10,11 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/xxhash.h"
@@ -19,7 +23,7 @@ using namespace llvm;
 
 namespace nvptxopt {
 
-/// Put before a name whose characters are fine.
+/// This goes before a name whose characters are fine.
 static constexpr StringLiteral Escape = "_$";
 
 static bool isNumbered(StringRef Name, StringRef Stem) {
@@ -112,6 +116,31 @@ static bool isVisible(const GlobalValue &Symbol) {
   return !Symbol.hasLocalLinkage();
 }
 
+/// Adds each word of the assembly that could be the name of a symbol.
+static void collectWords(StringRef Assembly, StringSet<> &Words) {
+  for (StringRef Line : split(Assembly, '\n')) {
+    SmallVector<StringRef> Found;
+    SplitString(Line.split("//").first, Found, " \t\r,;:+-=()[]{}");
+    for (StringRef Word : Found)
+      if (!all_of(Word, isDigit))
+        Words.insert(Word);
+  }
+}
+
+static StringSet<> wordsInAssembly(const Module &M) {
+  StringSet<> Words;
+  collectWords(M.getModuleInlineAsm(), Words);
+  SmallPtrSet<const InlineAsm *, 16> Seen;
+  for (const Function &F : M)
+    for (const Instruction &I : instructions(F))
+      if (const auto *Call = dyn_cast<CallBase>(&I))
+        if (const auto *Inline = dyn_cast<InlineAsm>(Call->getCalledOperand());
+            Inline && Seen.insert(Inline).second)
+          // Inline assembly writes a dollar twice.
+          collectWords(join(split(Inline->getAsmString(), "$$"), "$"), Words);
+  return Words;
+}
+
 namespace {
 
 class Renamer {
@@ -119,14 +148,18 @@ public:
   Renamer(Module &M, PassContext &Context) : M(M), Context(Context) {}
 
   void rename(GlobalValue &Symbol, std::string Name);
+  /// Refuses a new name that other modules could not work out for themselves.
+  void requireFinalLink(const GlobalValue &Symbol, const Twine &Clash);
   bool changed() const { return Changed; }
 
 private:
   std::string unusedName(const Twine &Stem);
+  void setName(GlobalValue &Symbol, const Twine &Stem);
   void report(const GlobalValue &Symbol, StringRef OldName);
 
   Module &M;
   PassContext &Context;
+  std::optional<StringSet<>> AssemblyWords;
   unsigned LastSuffix = 0;
   bool Changed = false;
 };
@@ -138,6 +171,28 @@ std::string Renamer::unusedName(const Twine &Stem) {
   while (M.getNamedValue(Name))
     Name = (Stem + "$" + Twine(++LastSuffix)).str();
   return Name;
+}
+
+/// Assembly is the user's text, and a word in it may as well mean a register or
+/// a keyword. So it is never rewritten.
+void Renamer::setName(GlobalValue &Symbol, const Twine &Stem) {
+  std::string OldName = symbolName(Symbol).str();
+  Symbol.setName(unusedName(Stem));
+  if (!AssemblyWords)
+    AssemblyWords = wordsInAssembly(M);
+  if (Symbol.getName() != OldName && AssemblyWords->contains(OldName))
+    Context.error(Symbol, "assembly mentions '" + OldName +
+                              "', which must be renamed for PTX; give the "
+                              "symbol another name, or pass it as an operand");
+}
+
+void Renamer::requireFinalLink(const GlobalValue &Symbol, const Twine &Clash) {
+  const PassOptions &Options = Context.options();
+  if (Options.WritesPtx && !Options.Link.RequireDefinitions)
+    Context.error(Symbol, "in PTX, the name of " + describe(Symbol) +
+                              " clashes with " + Clash +
+                              ", and other modules would not know a new one; "
+                              "rename it, or compile without --relocatable");
 }
 
 void Renamer::report(const GlobalValue &Symbol, StringRef OldName) {
@@ -158,12 +213,14 @@ void Renamer::rename(GlobalValue &Symbol, std::string Name) {
   std::string OldName = symbolName(Symbol).str();
   GlobalValue *Holder = M.getNamedValue(Name);
   if (Holder && isVisible(Symbol) && !OldName.empty()) {
-    if (isVisible(*Holder))
+    if (isVisible(*Holder)) {
+      requireFinalLink(Symbol, "that of " + describe(*Holder));
       Name += "$" + utohexstr(static_cast<uint32_t>(xxh3_64bits(OldName)));
-    else
-      Holder->setName(unusedName(Name));
+    } else {
+      setName(*Holder, Name);
+    }
   }
-  Symbol.setName(unusedName(Name));
+  setName(Symbol, Name);
   Changed = true;
   bool IsPrinted = !Symbol.isDeclaration() || !Symbol.use_empty();
   if (isVisible(Symbol) && IsPrinted && !OldName.empty() &&
@@ -178,6 +235,8 @@ static bool uncoverHiddenSymbols(Module &M, Renamer &Names) {
     if (Function *Hider = functionHiding(Symbol)) {
       GlobalValue &Loser =
           isVisible(Symbol) && !isVisible(*Hider) ? *Hider : Symbol;
+      if (isVisible(Loser))
+        Names.requireFinalLink(Loser, "a parameter of " + describe(*Hider));
       Names.rename(Loser, (Escape + Loser.getName()).str());
       Found = true;
     }

@@ -25,15 +25,18 @@ namespace {
 
 /// One % directive of a format.
 struct Conversion {
-  /// From the % up to the precision, as in "%-8.3".
+  /// This reaches from the % to the precision, as in "%-8.3".
   StringRef Layout;
-  /// 4 for OpenCL's v4; 0 for a scalar.
+  /// This is 4 for OpenCL's v4, and 0 for a scalar.
   unsigned Lanes = 0;
   StringRef Length;
   StringRef Letter;
 };
 
 } // namespace
+
+/// The driver ignores any further values, and prints their directives as text.
+constexpr unsigned MaxValues = 32;
 
 static Conversion consumeConversion(StringRef &Format) {
   auto Consume = [&](size_t Size) {
@@ -153,17 +156,26 @@ static Value *callVprintf(IRBuilderBase &Builder, Value *Format,
                      {promote(Builder, Format, false), Buffer});
 }
 
-static Value *buildPrintf(IRBuilderBase &Builder, CallInst &Call) {
+static Value *buildPrintf(IRBuilderBase &Builder, CallInst &Call,
+                          const PassContext &Context) {
   SmallVector<Value *> Arguments;
   for (unsigned Index : seq(1U, Call.arg_size()))
     Arguments.push_back(promote(Builder, Call.getArgOperand(Index),
                                 !Call.paramHasAttr(Index, Attribute::ZExt)));
   Value *Format = Call.getArgOperand(0);
   bool IsOpenCl = isInConstantSpace(*Format);
-  StringRef Text;
-  if (any_of(Arguments, [](Value *V) { return V->getType()->isVectorTy(); }) &&
-      getConstantStringInfo(Format, Text))
-    Format = createString(Builder, expandVectors(Builder, Text, Arguments));
+  if (any_of(Arguments, [](Value *V) { return V->getType()->isVectorTy(); })) {
+    if (StringRef Text; getConstantStringInfo(Format, Text))
+      Format = createString(Builder, expandVectors(Builder, Text, Arguments));
+    else
+      Context.error(Call, "printf of a vector needs a format that is known at "
+                          "compile time; pass a string literal");
+  }
+  if (Arguments.size() > MaxValues)
+    Context.error(Call, "printf is given " + Twine(Arguments.size()) +
+                            " values, counting each lane of a vector, but the "
+                            "driver prints at most " +
+                            Twine(MaxValues) + "; split it into several calls");
   Value *Status = callVprintf(Builder, Format, Arguments);
   // OpenCL wants 0 or -1, where vprintf gives a count or a negative code.
   return IsOpenCl && !Call.use_empty() ? Builder.CreateAShr(Status, 31)
@@ -211,7 +223,10 @@ bool lowerPrintf(Module &M, PassContext &Context) {
                  return Build(Builder, Call);
                });
   };
-  bool Changed = Lower("printf", "", buildPrintf);
+  bool Changed =
+      Lower("printf", "", [&](IRBuilderBase &Builder, CallInst &Call) {
+        return buildPrintf(Builder, Call, Context);
+      });
   Changed |= Lower("puts", "ip", buildPuts);
   Changed |= Lower("putchar", "ii", buildPutchar);
   return Changed;

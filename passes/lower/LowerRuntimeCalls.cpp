@@ -8,6 +8,7 @@
 //   call i32 @__nvptx_memcmp(ptr %a.generic, ptr %b, i64 %n.wide)
 
 #include "passes/link/Runtime.h"
+#include "passes/link/library/AllocationOperators.h"
 #include "passes/support/PassContext.h"
 #include "passes/utils/Calls.h"
 
@@ -23,10 +24,10 @@ using Expansion = Value *(IRBuilderBase &, CallInst &, const Helper &);
 
 struct Helper {
   StringLiteral Name;
-  /// As hasSignature() reads it.
+  /// This is spelled as hasSignature() reads it.
   StringLiteral Signature;
   Expansion *Expand;
-  /// What 'r' and 'c' in the signature are made of.
+  /// The codes 'r' and 'c' of the signature stand for this type.
   Type::TypeID Real = Type::VoidTyID;
 };
 
@@ -98,19 +99,6 @@ static Value *trap(IRBuilderBase &Builder, CallInst &, const Helper &) {
   return Builder.CreateIntrinsic(Intrinsic::trap, {});
 }
 
-static Value *allocate(IRBuilderBase &Builder, CallInst &Call, const Helper &) {
-  Value *Size =
-      coerce(Builder, Call.getArgOperand(0),
-             Builder.getIntPtrTy(Call.getDataLayout()), /*IsSigned=*/false);
-  return callLibrary(Builder, "malloc", Builder.getPtrTy(), Size);
-}
-
-static Value *release(IRBuilderBase &Builder, CallInst &Call, const Helper &) {
-  return callLibrary(
-      Builder, "free", Builder.getVoidTy(),
-      coerce(Builder, Call.getArgOperand(0), Builder.getPtrTy()));
-}
-
 /// The driver's function also takes the size of a character.
 static Value *failAssertion(IRBuilderBase &Builder, CallInst &Call,
                             const Helper &Row) {
@@ -158,13 +146,6 @@ static constexpr Helper Helpers[] = {
     {"__cxa_pure_virtual", "v", trap},
     {"__cxa_deleted_virtual", "v", trap},
     {"__assert_fail", "vppip", failAssertion},
-    // C++'s new and delete, for objects and arrays, with and without a size.
-    {"_Znwm", "pz", allocate},
-    {"_Znam", "pz", allocate},
-    {"_ZdlPv", "vp", release},
-    {"_ZdaPv", "vp", release},
-    {"_ZdlPvm", "vpz", release},
-    {"_ZdaPvm", "vpz", release},
     {"__mulsc3", "crrrr", runtime, Type::FloatTyID},
     {"__divsc3", "crrrr", runtime, Type::FloatTyID},
     {"__muldc3", "crrrr", runtime, Type::DoubleTyID},
@@ -202,7 +183,7 @@ static bool lowerHelper(Function &Callee, const Helper &Row,
 }
 
 bool lowerRuntimeCalls(Module &M, PassContext &Context) {
-  bool Changed = false;
+  bool Changed = defineAllocationOperators(M, Context.options().Link);
   for (const Helper &Row : Helpers)
     if (Function *Callee = M.getFunction(Row.Name);
         Callee && isMissing(*Callee))

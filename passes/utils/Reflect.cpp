@@ -1,6 +1,8 @@
 #include "passes/utils/Reflect.h"
+#include "passes/nvvm/Marks.h"
 #include "passes/support/PassContext.h"
 #include "passes/utils/Calls.h"
+#include "passes/utils/Signature.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/InstructionSimplify.h"
@@ -58,11 +60,15 @@ static bool foldQuery(CallInst &Call, const PassContext &Context) {
 
 bool foldReflection(Module &M, const PassContext &Context) {
   SmallSetVector<Function *, 8> Folded;
+  bool Changed = false;
   for (StringRef Name :
        {"__nvvm_reflect", "__nvvm_reflect_ocl", "llvm.nvvm.reflect"}) {
     Function *Reflect = M.getFunction(Name);
     if (!Reflect || !isMissing(*Reflect))
       continue;
+    for (CallBase *Call : directCallsTo(*Reflect))
+      if (auto *Invoke = dyn_cast<InvokeInst>(Call))
+        Folded.insert(changeToCall(Invoke)->getFunction());
     for (WeakVH &User : SmallVector<WeakVH>(Reflect->users())) {
       auto *Call = dyn_cast_or_null<CallInst>(User);
       if (!Call || Call->getCalledOperand() != Reflect)
@@ -75,12 +81,22 @@ bool foldReflection(Module &M, const PassContext &Context) {
       if (User)
         Call->eraseFromParent();
     }
-    if (Reflect->use_empty())
+    Reflect->removeDeadConstantUsers();
+    if (Reflect->use_empty()) {
       Reflect->eraseFromParent();
+    } else if (!all_of(Reflect->uses(), isCalleeOfCall)) {
+      Context.error("the address of " + Name +
+                    " is taken, but it can only be "
+                    "called directly");
+      // LLVM's own pass would end the process on finding it.
+      Reflect->setName(Name + "_address");
+      Reflect->addFnAttr(mark::ReportedMissing);
+      Changed = true;
+    }
   }
   for (Function *F : Folded)
     removeUnreachableBlocks(*F);
-  return !Folded.empty();
+  return Changed || !Folded.empty();
 }
 
 } // namespace nvptxopt

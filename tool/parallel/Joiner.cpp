@@ -9,6 +9,7 @@ using namespace llvm;
 namespace nvptxopt {
 
 bool mayDuplicate(const GlobalValue &Local) {
+  assert(Local.hasLocalLinkage() && "a visible symbol has one address");
   if (const auto *F = dyn_cast<Function>(&Local))
     return !F->hasAddressTaken() && !F->hasFnAttribute(Attribute::NoInline);
   return cast<GlobalVariable>(Local).isConstant() &&
@@ -43,6 +44,15 @@ static bool replaceIfAlike(GlobalObject &Kept, GlobalObject &Copy) {
   return true;
 }
 
+/// The optimiser marks an address as insignificant if nothing in its piece
+/// compares or stores it. That holds for the module only if all pieces agree.
+static void agreeOnAddress(GlobalValue &Known, GlobalValue &Copy) {
+  auto Agreed = GlobalValue::getMinUnnamedAddr(Known.getUnnamedAddr(),
+                                               Copy.getUnnamedAddr());
+  Known.setUnnamedAddr(Agreed);
+  Copy.setUnnamedAddr(Agreed);
+}
+
 void Joiner::add(std::unique_ptr<Module> Piece) {
   cantFail(Piece->materializeMetadata());
   for (NamedMDNode &List : make_early_inc_range(Piece->named_metadata()))
@@ -54,7 +64,9 @@ void Joiner::add(std::unique_ptr<Module> Piece) {
   std::vector<GlobalValue *> Missing;
   std::vector<std::string> Repeated;
   for (GlobalObject &Symbol : Piece->global_objects()) {
-    const GlobalValue *Known = M.getNamedValue(Symbol.getName());
+    GlobalValue *Known = M.getNamedValue(Symbol.getName());
+    if (Known && !Known->hasLocalLinkage() && !Symbol.hasLocalLinkage())
+      agreeOnAddress(*Known, Symbol);
     if (Symbol.hasLocalLinkage() && Known) {
       Repeated.push_back(Symbol.getName().str());
       Symbol.setName(Repeated.back() + Suffix);

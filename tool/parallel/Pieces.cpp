@@ -69,10 +69,13 @@ bool hasDwarfSections(const Module &M) {
 }
 
 static void makeDeclaration(GlobalObject &Symbol) {
-  if (auto *F = dyn_cast<Function>(&Symbol))
+  if (auto *F = dyn_cast<Function>(&Symbol)) {
     F->deleteBody();
-  else
+    // LLVM would take a declaration named like malloc for the C library's.
+    F->addFnAttr(Attribute::NoBuiltin);
+  } else {
     cast<GlobalVariable>(Symbol).setInitializer(nullptr);
+  }
   Symbol.setLinkage(GlobalValue::ExternalLinkage);
   Symbol.setComdat(nullptr);
 }
@@ -96,6 +99,7 @@ static void cutDown(Module &M, const Piece &Kept) {
 SmallVector<char, 0> forEachPiece(const SplitOptions &Options, Module &M,
                                   ArrayRef<Piece> Pieces,
                                   function_ref<void(size_t, Module &)> Task) {
+  assert(!Pieces.empty() && "the module itself is the first piece");
   LLVMContext &Main = M.getContext();
   bool TakeTurns = Options.TakeTurns || Main.getLLVMRemarkStreamer() ||
                    Main.getDiagHandlerPtr()->isAnyRemarkEnabled();

@@ -1,5 +1,6 @@
 #include "passes/link/library/Absorb.h"
 #include "passes/analysis/CallOrder.h"
+#include "passes/link/HostSymbols.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/nvvm/Marks.h"
 #include "passes/support/PassContext.h"
@@ -91,16 +92,19 @@ static void inlineLibraryCalls(Module &M, const SymbolSet &Linked) {
       inlineCallsIn(F, Inlinable);
 }
 
-static void internalize(GlobalValue &Symbol) {
+static void internalize(GlobalValue &Symbol, bool IsOfHost) {
   if (auto *Object = dyn_cast<GlobalObject>(&Symbol))
     Object->setComdat(nullptr);
   const auto *F = dyn_cast<Function>(&Symbol);
   if (Symbol.isDeclarationForLinker() || Symbol.hasLocalLinkage() ||
       Symbol.hasAppendingLinkage() || (F && isKernel(*F)))
     return;
+  auto *Variable = dyn_cast<GlobalVariable>(&Symbol);
+  // Other modules may take the same variable from the same library.
+  if (IsOfHost && Variable && !Variable->hasAttribute(mark::LibraryState))
+    return Symbol.setLinkage(GlobalValue::WeakAnyLinkage);
   Symbol.setLinkage(GlobalValue::InternalLinkage);
-  if (auto *Variable = dyn_cast<GlobalVariable>(&Symbol);
-      Variable && !Variable->isConstant())
+  if (Variable && !Variable->isConstant())
     Variable->addAttribute(mark::LibraryState);
 }
 
@@ -135,8 +139,9 @@ void absorbLibraryCode(Module &M, ArrayRef<GlobalValue *> Linked,
   // The optimiser weighs each call, which a large general library needs.
   if (!Context.hasParameter("no-inline"))
     inlineLibraryCalls(M, SymbolSet(from_range, Linked));
+  SetVector<GlobalValue *> OfHost = symbolsOfHost(M);
   for (GlobalValue *Symbol : Linked)
-    internalize(*Symbol);
+    internalize(*Symbol, OfHost.contains(Symbol));
   SmallVector<GlobalValue *> Left(Linked);
   for (size_t Before = 0; Before != Left.size();) {
     Before = Left.size();

@@ -14,8 +14,9 @@ namespace nvptxopt {
 
 class PassContext;
 
-/// Makes freshly linked symbols part of the program: internal, compiled for the
-/// same target, inlined where they may be, and gone if that leaves them unused.
+/// Makes freshly linked symbols part of the program: internal unless the host
+/// reaches them, compiled for the same target, inlined where they may be, and
+/// gone if that leaves them unused.
 void absorbLibraryCode(llvm::Module &M,
                        llvm::ArrayRef<llvm::GlobalValue *> Linked,
                        const PassContext &Context);

@@ -1,5 +1,6 @@
 #include "passes/link/library/Library.h"
 #include "passes/frontend/InputPasses.h"
+#include "passes/link/HostSymbols.h"
 #include "passes/link/reader/LayoutChange.h"
 #include "passes/link/reader/Repair.h"
 #include "passes/nvvm/Annotations.h"
@@ -84,12 +85,27 @@ static void sharePrivateSymbols(Module &Source, unsigned Ordinal) {
     Symbol.setName(Symbol.getName() + "_lib" + Twine(Ordinal) + "_" +
                    Twine(Index));
     Symbol.setLinkage(GlobalValue::ExternalLinkage);
+    // However it is marked, the host cannot know it by this name.
+    if (Variable)
+      Variable->addAttribute(mark::LibraryState);
   }
+}
+
+/// The lists that name these variables stay behind, so each gets a mark.
+static void markVariablesOfHost(Module &Source) {
+  SmallVector<GlobalValue *> Listed;
+  collectUsedGlobalVariables(Source, Listed, /*CompilerUsed=*/false);
+  append_range(Listed, symbolsOfHost(Source));
+  for (GlobalValue *Symbol : Listed)
+    if (isa<GlobalVariable>(Symbol) && !Symbol->hasLocalLinkage() &&
+        !Symbol->isDeclaration())
+      Symbol->setVisibility(GlobalValue::ProtectedVisibility);
 }
 
 /// Cuts the library down to what is needed, and reads that like an input.
 Error Library::readUserCode(const Module &Program,
                             ArrayRef<std::string> Names) {
+  markVariablesOfHost(*Opened.IR);
   sharePrivateSymbols(*Opened.IR, Ordinal);
   if (WasLinked)
     Opened.IR->setModuleInlineAsm("");

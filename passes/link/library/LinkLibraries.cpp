@@ -9,6 +9,7 @@
 
 #include "passes/link/Runtime.h"
 #include "passes/link/library/Absorb.h"
+#include "passes/link/library/AllocationOperators.h"
 #include "passes/link/library/Library.h"
 #include "passes/link/library/LibraryPaths.h"
 #include "passes/link/library/WeakSymbols.h"
@@ -157,7 +158,8 @@ bool LibraryLinker::run(MutableArrayRef<Provider> Providers) {
     Names Missing = missingSymbols(M);
     // Each round starts at the top, so that earlier libraries win.
     if (none_of(Providers,
-                [&](Provider &From) { return linkFrom(From, Missing); }))
+                [&](Provider &From) { return linkFrom(From, Missing); }) &&
+        !forwardAllocationOperator(M, Context.options().Link))
       return Changed;
     // What only another architecture's branch calls is not needed.
     foldReflection(M, Context);
@@ -257,11 +259,15 @@ bool linkLibraries(Module &M, PassContext &Context) {
   for (const Provider &From : Providers)
     if (From.IsAbsent)
       Changed |= reportAbsent(From, M, Context);
-  if (Context.options().Link.RequireDefinitions &&
-      !Context.hasParameter("source")) {
+  if (Context.hasParameter("source"))
+    return Changed;
+  if (Context.options().Link.RequireDefinitions) {
     Changed |= nullifyWeakReferences(M, Context);
     Changed |= adoptExternalCopies(M, Context);
   }
+  // After a final link, only the driver's functions are left for this.
+  if (Context.options().WritesPtx)
+    Changed |= prepareForDeviceLink(M);
   return Changed;
 }
 

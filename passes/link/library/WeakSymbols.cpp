@@ -55,4 +55,26 @@ bool adoptExternalCopies(Module &M, const PassContext &Context) {
   return Changed;
 }
 
+bool prepareForDeviceLink(Module &M) {
+  bool Changed = false;
+  for (GlobalObject &Symbol : M.global_objects()) {
+    if (Symbol.use_empty())
+      continue;
+    if (Symbol.hasExternalWeakLinkage() &&
+        Symbol.getAddressSpace() != NVPTXAS::ADDRESS_SPACE_SHARED) {
+      Symbol.setLinkage(GlobalValue::ExternalLinkage);
+      Changed = true;
+    } else if (Symbol.hasAvailableExternallyLinkage()) {
+      auto *Variable = dyn_cast<GlobalVariable>(&Symbol);
+      bool IsState = Variable && !Variable->isConstant();
+      if (IsState)
+        Variable->setInitializer(nullptr);
+      Symbol.setLinkage(IsState ? GlobalValue::ExternalLinkage
+                                : GlobalValue::LinkOnceODRLinkage);
+      Changed = true;
+    }
+  }
+  return Changed;
+}
+
 } // namespace nvptxopt

@@ -17,6 +17,12 @@ bool nullifyWeakReferences(llvm::Module &M, const PassContext &Context);
 /// constant that nothing else defines. The back end would leave it out.
 bool adoptExternalCopies(llvm::Module &M, const PassContext &Context);
 
+/// Gives what another module of PTX defines a linkage that PTX can express. A
+/// weak reference becomes a strong one, so that the device link either resolves
+/// it or fails. An `available_externally` function or constant becomes a weak
+/// copy, and such a variable a declaration.
+bool prepareForDeviceLink(llvm::Module &M);
+
 } // namespace nvptxopt
 
 #endif

@@ -217,6 +217,7 @@ TEST_F(LinkLibraries, WeakReferencesBecomeNullOnlyInAFinalLink) {
       store ptr addrspace(3) @dynamic, ptr %p
       ret void
     })";
+  Options.WritesPtx = false;
   expectUntouched(IR);
   Options.Link.RequireDefinitions = true;
   expectRewrite(IR);
@@ -233,6 +234,7 @@ TEST_F(LinkLibraries, AnExternalCopyServesOnlyInAFinalLink) {
       store i32 %v, ptr @state
       ret void
     })";
+  Options.WritesPtx = false;
   expectUntouched(IR);
   Options.Link.RequireDefinitions = true;
   expectRewrite(IR);
@@ -468,6 +470,115 @@ TEST_F(LinkLibraries, TextIsRepairedLikeAnInput) {
   EXPECT_THAT(Result.Output,
               AllOf(HasSubstr(".add.f32"), Not(HasSubstr("fence")),
                     Not(HasSubstr(".sys"))));
+}
+
+TEST_F(LinkLibraries, TheHostStillReachesALibrarysVariable) {
+  for (std::string Variable :
+       {"@v = addrspace(1) externally_initialized global i32 0",
+        "@v = protected addrspace(1) global i32 undef",
+        "@v = addrspace(1) global i32 0\n@llvm.used = appending global "
+        "[1 x ptr] [ptr addrspacecast (ptr addrspace(1) @v to ptr)]"}) {
+    std::string Library = "--link=" + Dir.write("a.ll", Variable + R"(
+      @own = addrspace(1) global i32 3
+      define i32 @get() {
+        %v = load i32, ptr addrspace(1) @v
+        %own = load i32, ptr addrspace(1) @own
+        %sum = add i32 %v, %own
+        ret i32 %sum
+      })");
+    EXPECT_THAT(ptxFor(calling("get"), {Library, "-O3", "--internalize"}),
+                AllOf(HasSubstr(".weak .global .align 4 .u32 v"),
+                      HasSubstr("[v]"), Not(HasSubstr("own"))));
+  }
+}
+
+/// A program that replaces only the two simplest allocation operators.
+const std::string OwnOperators = R"(
+  @count = internal addrspace(1) global i32 0
+  define ptr @_Znwm(i64 %size) {
+    ret ptr addrspacecast (ptr addrspace(1) @count to ptr)
+  }
+  define void @_ZdlPv(ptr %block) {
+    store i32 42, ptr %block
+    ret void
+  })";
+const std::string UsesArrayOperators = R"(
+  declare ptr @_Znam(i64)
+  declare void @_ZdaPvm(ptr, i64)
+  define ptx_kernel void @k(ptr %out) {
+    %block = call ptr @_Znam(i64 4) nobuiltin
+    call void @_ZdaPvm(ptr %block, i64 4) nobuiltin
+    %seen = load volatile i32, ptr %block
+    store i32 %seen, ptr %out
+    ret void
+  })";
+
+TEST_F(LinkLibraries, EveryFormOfNewAndDeleteReachesAReplacement) {
+  std::string Library = "--link=" + Dir.write("a.ll", OwnOperators);
+  for (const char *Level : {"-O0", "-O3"}) {
+    Arguments Apart = {Level, "--relocatable", "--internalize"};
+    const std::vector<std::string> Programs[] = {
+        {ptxFor(UsesArrayOperators + OwnOperators, {Level})},
+        {ptxFor(UsesArrayOperators, {Level, Library})},
+        {ptxFor(UsesArrayOperators, Apart), ptxFor(OwnOperators, Apart)}};
+    for (const std::vector<std::string> &Modules : Programs)
+      EXPECT_THAT(runLinkedPtx(Modules).buffer<int>(0, 1), ElementsAre(42));
+  }
+}
+
+TEST_F(LinkLibraries, RelocatablePtxReachesWhatAnotherModuleDefines) {
+  REQUIRE_CUDA_TOOLKIT();
+  std::string Other = ptxFor(returning("copied", 1) + returning("weak", 20) +
+                                 "@state = addrspace(1) global i32 300\n"
+                                 "@optional = addrspace(1) global i32 4000",
+                             {"--relocatable"});
+  for (const char *Level : {"-O0", "-O3"}) {
+    std::string Ptx = ptxFor(R"(
+      @state = available_externally addrspace(1) global i32 300
+      @optional = extern_weak addrspace(1) global i32
+      declare extern_weak i32 @weak()
+      define available_externally i32 @copied() noinline { ret i32 1 }
+      define ptx_kernel void @k(ptr %out) {
+        %a = call i32 @copied()
+        %b = call i32 @weak()
+        %c = load i32, ptr addrspace(1) @state
+        %d = load i32, ptr addrspace(1) @optional
+        %ab = add i32 %a, %b
+        %cd = add i32 %c, %d
+        %sum = add i32 %ab, %cd
+        store i32 %sum, ptr %out
+        ret void
+      })",
+                             {Level, "--relocatable"});
+    EXPECT_EQ(assemble(Ptx, {"-c"}).Status, 0);
+    EXPECT_THAT(runLinkedPtx({Ptx, Other}).buffer<int>(0, 1),
+                ElementsAre(4321));
+  }
+}
+
+TEST_F(LinkLibraries, ReflectionMayBeInvokedButNotPassedAround) {
+  const std::string Reflect = "declare i32 @__nvvm_reflect(ptr)\n";
+  EXPECT_EQ(runPtxKernel(ptxFor(Reflect + R"(
+    @arch = private constant [12 x i8] c"__CUDA_ARCH\00"
+    declare i32 @personality(...)
+    define ptx_kernel void @k(ptr %out) personality ptr @personality {
+      %r = invoke i32 @__nvvm_reflect(ptr @arch) to label %done unwind label %pad
+    done:
+      store i32 %r, ptr %out
+      ret void
+    pad:
+      %e = landingpad { ptr, i32 } cleanup
+      resume { ptr, i32 } %e
+    })",
+                                {"-mcpu=sm_90"}))
+                .buffer<int>(0, 1)
+                .at(0),
+            900);
+  EXPECT_THAT(
+      compileIR(Reflect + "@p = addrspace(1) global ptr @__nvvm_reflect",
+                {"-O3", "--emit=ptx"})
+          .Messages,
+      HasSubstr("can only be called directly"));
 }
 
 TEST(Libdevice, IsInlinedAndExactByDefault) {

@@ -9,7 +9,9 @@ using testing::IsEmpty;
 namespace {
 
 struct LegalizeNames : PassFixture {
-  LegalizeNames() : PassFixture("legalize-names") {}
+  LegalizeNames() : PassFixture("legalize-names") {
+    Options.Link.RequireDefinitions = true;
+  }
 };
 
 TEST_F(LegalizeNames, RespellsVisibleNamesAndSaysSo) {
@@ -80,6 +82,33 @@ TEST_F(LegalizeNames, UncoversASymbolHiddenByAParameter) {
       store i32 %x, ptr addrspace(1) @helper_param_0
       ret void
     })");
+}
+
+TEST_F(LegalizeNames, RelocatableModulesMustAgree) {
+  Options.Link.RequireDefinitions = false;
+  expectError("@a.b = global i8 1\n@\"a_$_b\" = global i8 2", "--relocatable");
+  expectError(R"(
+    @k_param_0 = external addrspace(1) global i32
+    define ptx_kernel void @k(i32 %x) {
+      store i32 %x, ptr addrspace(1) @k_param_0
+      ret void
+    })",
+              "a parameter of 'k'");
+}
+
+TEST_F(LegalizeNames, AssemblyCannotFollowARename) {
+  auto Inline = [](const std::string &Text) {
+    return "define void @f() { call void asm sideeffect \"" + Text +
+           "\", \"\"()\n ret void }\n";
+  };
+  const std::string Variable = "@a.b = addrspace(1) global i32 0\n";
+  expectError(Variable + Inline("st.global.u32 [a.b+0], 1;"), "'a.b'");
+  expectError(Variable + "module asm \".global .u64 p = a.b;\"", "'a.b'");
+  expectError(Variable + "@\"a_$_b\" = internal global i32 0\n" +
+                  Inline("st.global.u32 [a_$$_b], 1;"),
+              "'a_$_b'");
+  expectRewrite(Variable + Inline("st.global.u32 [xa.b], 1; // not a.b") +
+                "; CHECK: @\"a_$_b\" =");
 }
 
 TEST_F(LegalizeNames, LeavesNamesThatWork) {

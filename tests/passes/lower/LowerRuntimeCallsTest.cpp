@@ -243,9 +243,11 @@ TEST_F(LowerRuntimeCalls, CompilerHelpersBecomeInstructions) {
 
 TEST_F(LowerRuntimeCalls, HeapAndAssertionsGoToTheDriver) {
   expectRewrite(R"(
-    ; CHECK: %p = call ptr @malloc(i64 8)
-    ; CHECK: call void @free(ptr %p)
+    ; CHECK: define weak ptr @_Znwm(
+    ; CHECK-NEXT: call ptr @malloc(i64 %0)
     ; CHECK: call void @__assertfail(ptr %s, ptr %s, i32 7, ptr %s, i64 1)
+    ; CHECK: define weak void @_ZdlPv(
+    ; CHECK-NEXT: call void @free(ptr %0)
     declare ptr @_Znwm(i64)
     declare void @_ZdlPvm(ptr, i64)
     declare void @__assert_fail(ptr, ptr, i32, ptr)

@@ -1,3 +1,4 @@
+#include "tests/support/Executor.h"
 #include "tests/support/Oracle.h"
 #include "tests/support/Tool.h"
 
@@ -132,6 +133,46 @@ TEST(Split, NoPieceTakesSharedStateForItsOwn) {
   EXPECT_THAT(IR, HasSubstr("load i32, ptr addrspace(1) @visible"));
   EXPECT_THAT(IR, HasSubstr("mul i32 %x, %x"));
   EXPECT_THAT(IR, Not(HasSubstr("available_externally")));
+}
+
+TEST(Split, NoPieceTakesTheProgramsMallocForTheDrivers) {
+  std::string Ptx = split(R"(
+    @used = addrspace(1) global i32 0
+    define weak ptr @malloc(i64 %size) {
+      store i32 32, ptr addrspace(1) @used
+      ret ptr null
+    }
+    define ptx_kernel void @k(ptr %out) {
+      store i32 0, ptr addrspace(1) @used
+      %block = call ptr @malloc(i64 32)
+      %after = load i32, ptr addrspace(1) @used
+      store i32 %after, ptr %out
+      ret void
+    })",
+                          {"--emit=ptx"});
+  EXPECT_EQ(runPtxKernel(Ptx).buffer<int>(0, 1).at(0), 32);
+}
+
+TEST(Split, AnAddressMattersIfItDoesInAnyPiece) {
+  // globalopt runs only in a piece that has a local symbol.
+  EXPECT_THAT(
+      split(R"(
+    @launches = internal addrspace(1) global i32 0
+    define linkonce_odr void @callee(ptr %p) noinline {
+      store i32 1, ptr %p
+      ret void
+    }
+    define ptx_kernel void @calls(ptr %p) {
+      store volatile i32 1, ptr addrspace(1) @launches
+      call void @callee(ptr %p)
+      ret void
+    }
+    define ptx_kernel void @publishes(ptr %slot) {
+      store ptr @callee, ptr %slot
+      ret void
+    })",
+            {"-S"}),
+      testing::ContainsRegex("define linkonce_odr void @callee[(][^)]*[)] #"));
 }
 
 TEST(Split, StillInlinesWhatAnotherPieceOwns) {
