@@ -55,6 +55,13 @@ void removeBfloatFlushes(const ptx::Module &M, ptx::Edits &Changes);
 // NegativeInitializerOffsets.cpp
 void respellNegativeOffsets(const ptx::Module &M, ptx::Edits &Changes);
 
+// OpenClLinkage.cpp
+/// Returns the directive that each function should have had, by its name.
+llvm::StringMap<llvm::StringRef> unprintedLinkage(const llvm::Module &M);
+void printLinkage(const ptx::Module &M,
+                  const llvm::StringMap<llvm::StringRef> &Directives,
+                  ptx::Edits &Changes);
+
 // NonAsciiComments.cpp
 void replaceUnreadableBytes(std::string &Ptx);
 

@@ -22,6 +22,9 @@ PrinterRepairs::PrinterRepairs(Module &M, const PassOptions &Options)
     isolateBfloatOperations(M, Options.Target);
   if (isWorkaroundOn(Options, "half-denormals"))
     FlushingFloats = isolateHalfFlushes(M);
+  if (!Options.Link.RequireDefinitions &&
+      isWorkaroundOn(Options, "opencl-linkage"))
+    Linkage = unprintedLinkage(M);
   escapeAssembly(M);
 }
 
@@ -38,6 +41,7 @@ void PrinterRepairs::repair(std::string &Ptx) const {
     removeBfloatFlushes(Model, Changes);
   respellForPtxas(Model, Options, Changes);
   restoreHalfDenormals(Model, FlushingFloats, Changes);
+  printLinkage(Model, Linkage, Changes);
   unescapeAssembly(Model, Changes);
   if (!Changes.empty())
     Ptx = Changes.apply();

@@ -1,7 +1,8 @@
 // PTX's shifts give zero for a large amount, so instruction selection turns
 // `n < 64 ? x >> n : 0` into the bare shift. But that sees only the low 32 bits
 // of a 64-bit `n`. Given a copy of those bits, the shift no longer seems to
-// have the amount that was tested, and the test stays.
+// have the amount that was tested, and the test stays. An arithmetic shift
+// needs this too, since it becomes a logical one where only low bits are used.
 
 #include "passes/utils/Opaque.h"
 #include "passes/workarounds/Workarounds.h"
@@ -43,7 +44,7 @@ bool keepShiftGuards(Function &F, const PassOptions &Options) {
     return false;
   bool Changed = false;
   for (Instruction &I : instructions(F))
-    if (I.isLogicalShift() &&
+    if (I.isShift() &&
         mayComeFromOver32Bits(I.getOperand(1), F.getDataLayout())) {
       IRBuilder<> Builder(&I);
       I.setOperand(1, copyLowWord(Builder, I.getOperand(1)));

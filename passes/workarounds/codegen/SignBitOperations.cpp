@@ -5,6 +5,7 @@
 // arithmetic, and the result does not only go into arithmetic. The rest stay,
 // and cost nothing as modifiers of the next instruction.
 
+#include "passes/utils/Opaque.h"
 #include "passes/workarounds/Workarounds.h"
 #include "passes/workarounds/codegen/BackEndFaults.h"
 
@@ -90,17 +91,40 @@ static void rewriteWithIntegers(Instruction &I) {
   I.eraseFromParent();
 }
 
+/// Instruction selection turns integer operations on the sign bit of a float
+/// back into neg and abs, unless it cannot see their mask.
+static bool hideSignMask(Instruction &I) {
+  const APInt *Mask;
+  Value *Real;
+  if (!match(&I, m_BitwiseLogic(m_BitCast(m_Value(Real)), m_APInt(Mask))) ||
+      !isFloat(*Real) || isArithmetic(*Real) || Mask->getBitWidth() > 64 ||
+      !(Mask->isSignMask() || Mask->isMaxSignedValue()) ||
+      none_of(I.users(), IsaPred<BitCastInst>))
+    return false;
+  IRBuilder<> Builder(&I);
+  Value *One =
+      Builder.CreateZExtOrTrunc(createOpaqueCopy(Builder, Builder.getInt32(1)),
+                                I.getType()->getScalarType());
+  Value *Hidden = Builder.CreateShl(One, Mask->getBitWidth() - 1);
+  if (!Mask->isSignMask())
+    Hidden = Builder.CreateNot(Hidden);
+  if (auto *Vector = dyn_cast<VectorType>(I.getType()))
+    Hidden = Builder.CreateVectorSplat(Vector->getElementCount(), Hidden);
+  I.setOperand(1, Hidden);
+  return true;
+}
+
 bool keepNanBits(Function &F, const PassOptions &Options) {
-  if (!isWorkaroundOn(Options, "sign-bit-operations") ||
-      none_of(instructions(F), isSignBitOperation))
+  if (!isWorkaroundOn(Options, "sign-bit-operations"))
     return false;
   bool Changed = false;
-  for (Value *Carrier : carriersOfBits(F))
-    if (auto &I = *cast<Instruction>(Carrier); isSignBitOperation(I)) {
-      rewriteWithIntegers(I);
-      Changed = true;
-    }
-  return Changed;
+  if (any_of(instructions(F), isSignBitOperation))
+    for (Value *Carrier : carriersOfBits(F))
+      if (auto &I = *cast<Instruction>(Carrier); isSignBitOperation(I)) {
+        rewriteWithIntegers(I);
+        Changed = true;
+      }
+  return count_if(instructions(F), hideSignMask) || Changed;
 }
 
 } // namespace nvptxopt
