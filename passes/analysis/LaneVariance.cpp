@@ -11,10 +11,13 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PassInstrumentation.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace nvptxopt {
 
@@ -25,6 +28,53 @@ static bool isSameInBlock(const IntrinsicInst &Call) {
   return Name.starts_with("ctaid") || Name.starts_with("nctaid") ||
          Name.starts_with("ntid") || Name.contains("cluster") ||
          Name == "warpsize";
+}
+
+static bool isComputedFromBlock(const Value *V, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 3;
+  if (const auto *Call = dyn_cast<IntrinsicInst>(V))
+    return isSameInBlock(*Call);
+  if (!isa<BinaryOperator, CastInst>(V) || Depth == MaxDepth)
+    return isa<ConstantInt>(V);
+  return all_of(cast<User>(V)->operands(), [&](const Value *Operand) {
+    return isComputedFromBlock(Operand, Depth + 1);
+  });
+}
+
+/// Whether `V` is threadIdx.x, perhaps plus the index of the block's first
+/// thread.
+static bool isThreadIndex(const Value *V) {
+  auto InBlock =
+      m_ZExtOrSelf(m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_tid_x>());
+  const Value *First = nullptr;
+  return match(V, InBlock) ||
+         (match(V, m_CombineOr(m_c_Add(InBlock, m_Value(First)),
+                               m_c_DisjointOr(InBlock, m_Value(First)))) &&
+          isComputedFromBlock(First));
+}
+
+/// Whether `V` drops the lane from a thread's index, as threadIdx.x / 32 does.
+static bool isWarpIndex(const Value &V) {
+  constexpr unsigned LaneBits = 5;
+  const Value *Index = nullptr;
+  const APInt *Amount = nullptr;
+  if (match(&V, m_Shr(m_Value(Index), m_APInt(Amount))))
+    return Amount->uge(LaneBits) && isThreadIndex(Index);
+  return match(&V, m_CombineOr(m_IDiv(m_Value(Index), m_APInt(Amount)),
+                               m_And(m_Value(Index), m_APInt(Amount)))) &&
+         Amount->countr_zero() >= LaneBits && isThreadIndex(Index);
+}
+
+/// Whether the intrinsic gives all the lanes that call it the same result.
+static bool isSameInWarp(const IntrinsicInst &Call) {
+  StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
+  constexpr unsigned WholeWarp = 31;
+  if (Name.starts_with("llvm.nvvm.shfl.sync.idx."))
+    return isa<ConstantInt>(Call.getArgOperand(2)) &&
+           match(Call.getArgOperand(3), m_SpecificInt(WholeWarp));
+  return Name.starts_with("llvm.nvvm.vote.") ||
+         Name.starts_with("llvm.nvvm.redux.") ||
+         Name == "llvm.nvvm.read.ptx.sreg.warpid";
 }
 
 /// Local memory has other contents in each lane, at the same address.
@@ -52,6 +102,9 @@ public:
 
   InstructionUniformity
   getInstructionUniformity(const Value *V) const override {
+    const auto *Call = dyn_cast<IntrinsicInst>(V);
+    if (Call ? isSameInWarp(*Call) : isWarpIndex(*V))
+      return InstructionUniformity::AlwaysUniform;
     return varies(*V) ? InstructionUniformity::NeverUniform
                       : InstructionUniformity::Default;
   }

@@ -2,6 +2,7 @@
 #include "passes/analysis/OffsetRanges.h"
 #include "passes/analysis/UseWalk.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/PassManager.h"
@@ -104,15 +105,19 @@ private:
     return Call && Walker.Summaries.lookup(receiverOf(Operand)).Returns;
   }
 
+  bool mergesOtherPointer(Value &Pointer) const {
+    return isa<PHINode, SelectInst>(Pointer) &&
+           any_of(cast<User>(Pointer).operands(), [&](Value *Input) {
+             return Input->getType()->isPointerTy() &&
+                    !Uses.Pointers.contains(Input);
+           });
+  }
+
   void findMixedPointers() {
     SmallVector<Value *> Pending;
-    auto IsForeign = [&](Value *Input) {
-      return Input->getType()->isPointerTy() && !Uses.Pointers.contains(Input);
-    };
-    for (auto &[Pointer, Derived] : drop_begin(Uses.Pointers))
+    for (Value *Pointer : drop_begin(make_first_range(Uses.Pointers)))
       if (!derivesPointer(cast<User>(Pointer)->getOperandUse(0)) ||
-          (isa<PHINode, SelectInst>(Pointer) &&
-           any_of(cast<User>(Pointer)->operands(), IsForeign)))
+          mergesOtherPointer(*Pointer))
         Pending.push_back(Pointer);
     while (!Pending.empty()) {
       Value *Pointer = Pending.pop_back_val();
@@ -202,27 +207,59 @@ private:
           Operand);
   }
 
+  /// Whether both operands point into one object: this one, or whichever a
+  /// single phi or select has chosen. That choice dominates all that is derived
+  /// from it, so neither operand can be left over from an earlier turn of a
+  /// loop.
+  bool pointIntoOneObject(Value &Left, Value &Right) const {
+    if (Uses.isOwn(Left) && Uses.isOwn(Right))
+      return true;
+    constexpr size_t MaxSteps = 32;
+    SmallSetVector<Value *, 8> Steps;
+    Steps.insert(&Left);
+    Steps.insert(&Right);
+    unsigned Choices = 0;
+    for (size_t Next = 0; Next != Steps.size(); ++Next) {
+      Value *Step = Steps[Next];
+      if (Next == MaxSteps || !Uses.Pointers.lookup(Step).Mixed ||
+          !isa<GetElementPtrInst, PHINode, SelectInst>(Step))
+        return false;
+      if (mergesOtherPointer(*Step))
+        ++Choices;
+      else
+        for (Value *Input : cast<User>(Step)->operands())
+          if (Input->getType()->isPointerTy())
+            Steps.insert(Input);
+    }
+    return Choices == 1;
+  }
+
   bool isInternalCompare(Instruction &I) {
     auto *Compare = dyn_cast<ICmpInst>(&I);
     if (!Compare || Compare->isSigned())
       return false;
+    // Zero is an object's address like any other in the specific spaces.
     if (Compare->isEquality() && isa<ConstantPointerNull>(I.getOperand(1)))
       return I.getOperand(1)->getType()->getPointerAddressSpace() == 0;
-    return all_of(I.operands(), [&](Value *Side) { return Uses.isOwn(*Side); });
+    return pointIntoOneObject(*I.getOperand(0), *I.getOperand(1));
   }
 
-  /// An integer that only serves to subtract the object's pointers.
+  /// Whether `I` is an integer that only serves to subtract pointers into one
+  /// object.
   bool isInternalDifference(Instruction &I) {
-    auto IsOwnAddress = [&](Value *Side) {
+    auto PointerIn = [&](Value *Side) -> Value * {
       auto *Cast = dyn_cast<PtrToIntInst>(Side);
-      return Cast && Cast->getPointerAddressSpace() == 0 &&
-             Cast->getType()->isIntegerTy(
-                 I.getDataLayout().getPointerSizeInBits()) &&
-             Uses.isOwn(*Cast->getPointerOperand());
+      bool IsWhole = Cast && Cast->getPointerAddressSpace() == 0 &&
+                     Cast->getType()->isIntegerTy(
+                         I.getDataLayout().getPointerSizeInBits());
+      return IsWhole ? Cast->getPointerOperand() : nullptr;
     };
-    return IsOwnAddress(&I) && all_of(I.users(), [&](User *Each) {
-             return isa<SubOperator>(Each) &&
-                    all_of(Each->operands(), IsOwnAddress);
+    return PointerIn(&I) && all_of(I.users(), [&](User *Each) {
+             if (!isa<SubOperator>(Each))
+               return false;
+             Value *Left = PointerIn(Each->getOperand(0));
+             Value *Right = PointerIn(Each->getOperand(1));
+             return Left && Right && pointIntoOneObject(*Left, *Right);
            });
   }
 

@@ -1,12 +1,15 @@
 #include "passes/lower/CopyAlignment.h"
+#include "passes/nvvm/Kernels.h"
 #include "passes/nvvm/Variables.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/Support/KnownBits.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
 
@@ -48,17 +51,91 @@ static Align alignmentOfObject(const Value &Object, const DataLayout &Layout) {
   return isa<Constant>(Object) ? Align() : Object.getPointerAlignment(Layout);
 }
 
+/// Such arrays all name the start of the memory that is sized at launch.
+static bool isDynamicShared(const GlobalVariable &Variable) {
+  Type *Content = Variable.getValueType();
+  return Variable.isDeclaration() &&
+         Variable.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED &&
+         Content->isArrayTy() && Content->getArrayNumElements() == 0;
+}
+
 /// A parameter stays put, as its alignment is part of the launch layout.
-static bool isMovable(const Value &Object) {
+static bool isMovable(const Value &Object, const VariableSet &Pinned) {
   if (const auto *Slot = dyn_cast<AllocaInst>(&Object))
     return Slot->isStaticAlloca();
   const auto *Variable = dyn_cast<GlobalVariable>(&Object);
-  return Variable && Variable->isStrongDefinitionForLinker() &&
-         !Variable->hasSection();
+  return Variable && !Variable->hasSection() && !Pinned.contains(Variable) &&
+         (Variable->isStrongDefinitionForLinker() ||
+          isDynamicShared(*Variable));
+}
+
+/// The most bytes that a variable takes, in any order, if all are aligned to
+/// the widest access.
+static uint64_t paddedSize(const GlobalVariable &Variable) {
+  TypeSize Size =
+      Variable.getDataLayout().getTypeAllocSize(Variable.getValueType());
+  return alignTo(Size.getKnownMinValue(), WidestAccess) +
+         std::max(declaredAlignment(Variable), WidestAccess).value() -
+         WidestAccess.value();
+}
+
+/// The functions that use the variable, and their callers. Once the address of
+/// one is taken, any function may reach it.
+static SmallVector<const Function *>
+functionsReaching(const GlobalVariable &Variable) {
+  SmallSetVector<const Value *, 16> Holders;
+  Holders.insert(&Variable);
+  SmallVector<const Function *> Functions;
+  for (size_t Next = 0; Next != Holders.size(); ++Next) {
+    if (const auto *F = dyn_cast<Function>(Holders[Next])) {
+      if (!isKernel(*F) && F->hasAddressTaken())
+        return SmallVector<const Function *>(
+            make_pointer_range(*F->getParent()));
+      Functions.push_back(F);
+    }
+    for (const User *Holder : Holders[Next]->users()) {
+      const auto *I = dyn_cast<Instruction>(Holder);
+      Holders.insert(I ? I->getFunction() : Holder);
+    }
+  }
+  return Functions;
+}
+
+VariableSet variablesWithoutRoom(const Module &M) {
+  constexpr uint64_t ConstantBytes = 64 << 10, SharedBytes = 48 << 10;
+  auto VariablesOverLimit = [&](unsigned Space, uint64_t Limit) {
+    SmallVector<const GlobalVariable *> Found;
+    uint64_t Total = 0;
+    for (const GlobalVariable &Variable : M.globals())
+      if (Variable.getAddressSpace() == Space && !Variable.isDeclaration()) {
+        Found.push_back(&Variable);
+        Total += paddedSize(Variable);
+      }
+    if (Total <= Limit)
+      Found.clear();
+    return Found;
+  };
+  VariableSet Pinned(
+      from_range,
+      VariablesOverLimit(NVPTXAS::ADDRESS_SPACE_CONST, ConstantBytes));
+
+  // Each kernel has shared memory of its own.
+  DenseMap<const Function *, SmallVector<const GlobalVariable *>> ByKernel;
+  for (const GlobalVariable *Variable :
+       VariablesOverLimit(NVPTXAS::ADDRESS_SPACE_SHARED, SharedBytes))
+    for (const Function *F : functionsReaching(*Variable))
+      if (isKernel(*F))
+        ByKernel[F].push_back(Variable);
+  for (const auto &Variables : make_second_range(ByKernel))
+    if (sum_of(map_range(make_pointee_range(Variables), paddedSize)) >
+        SharedBytes)
+      Pinned.insert_range(Variables);
+  return Pinned;
 }
 
 PointerAlignment::PointerAlignment(Value &Pointer, MaybeAlign Promised,
-                                   const DataLayout &Layout)
+                                   const DataLayout &Layout,
+                                   const VariableSet &Pinned)
     : Object(&Pointer), OfOffset(alignmentFor(MaxExponent)) {
   for (unsigned Steps = 0;
        Steps < MaxSteps && isa<GEPOperator, AddrSpaceCastOperator>(Object);
@@ -67,24 +144,34 @@ PointerAlignment::PointerAlignment(Value &Pointer, MaybeAlign Promised,
       OfOffset = std::min(OfOffset, alignmentOfOffset(*Step, Layout));
     Object = cast<User>(Object)->getOperand(0);
   }
+  IsMovable = isMovable(*Object, Pinned);
   Known = std::max(Promised.valueOrOne(),
                    std::min(OfOffset, alignmentOfObject(*Object, Layout)));
 }
 
 Align PointerAlignment::achievable() const {
-  return isMovable(*Object) ? std::max(Known, OfOffset) : Known;
+  return IsMovable ? std::max(Known, OfOffset) : Known;
+}
+
+static void alignVariable(GlobalVariable &Variable, Align Wanted) {
+  Variable.setAlignment(
+      std::max(Wanted, Variable.getPointerAlignment(Variable.getDataLayout())));
 }
 
 Align PointerAlignment::raiseTo(Align Wanted) {
+  assert(Wanted <= WidestAccess && "no room was kept for more padding");
   Wanted = std::min(Wanted, achievable());
   if (Wanted <= Known)
     return Known;
   if (auto *Slot = dyn_cast<AllocaInst>(Object)) {
     Slot->setAlignment(std::max(Wanted, Slot->getAlign()));
+  } else if (auto &Variable = *cast<GlobalVariable>(Object);
+             !isDynamicShared(Variable)) {
+    alignVariable(Variable, Wanted);
   } else {
-    auto *Variable = cast<GlobalVariable>(Object);
-    Variable->setAlignment(std::max(
-        Wanted, Variable->getPointerAlignment(Variable->getDataLayout())));
+    for (GlobalVariable &Alias : Variable.getParent()->globals())
+      if (isDynamicShared(Alias))
+        alignVariable(Alias, Wanted);
   }
   return Known = Wanted;
 }

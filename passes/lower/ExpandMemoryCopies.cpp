@@ -24,7 +24,6 @@ using namespace llvm::NVPTXAS;
 
 namespace nvptxopt {
 
-static constexpr uint64_t WidestAccess = 16;
 /// The back end lowers a copy up to this long without a loop, in accesses up
 /// to this wide.
 static constexpr uint64_t LongestInlineCopy = 64, WidestInlineAccess = 8;
@@ -172,7 +171,8 @@ namespace {
 /// Expands the copies of one function.
 class Expander {
 public:
-  Expander(Function &F, PassContext &Context) : F(F), Context(Context) {}
+  Expander(Function &F, const VariableSet &Pinned, PassContext &Context)
+      : F(F), Pinned(Pinned), Context(Context) {}
 
   bool expandLongCopies() { return expand(/*Short=*/false); }
   bool expandShortCopies() { return expand(/*Short=*/true); }
@@ -183,6 +183,7 @@ private:
   bool willBeSplit(Value *Pointer);
 
   Function &F;
+  const VariableSet &Pinned;
   PassContext &Context;
   SmallDenseMap<const AllocaInst *, bool> Splittable;
 };
@@ -214,12 +215,12 @@ std::optional<CopyPlan> Expander::plan(MemIntrinsic &Copy) {
   Value *From = Transfer ? Transfer->getRawSource() : Copy.getRawDest();
   MaybeAlign Promised =
       Transfer ? Transfer->getSourceAlign() : Copy.getDestAlign();
-  PointerAlignment Source(*From, Promised, F.getDataLayout());
+  PointerAlignment Source(*From, Promised, F.getDataLayout(), Pinned);
   PointerAlignment Dest(*Copy.getRawDest(), Copy.getDestAlign(),
-                        F.getDataLayout());
+                        F.getDataLayout(), Pinned);
   Align Width = std::min(std::max(Source.achievable(), Dest.achievable()),
                          Align(bit_floor(std::clamp<uint64_t>(
-                             lengthOrMax(Copy), 1, WidestAccess))));
+                             lengthOrMax(Copy), 1, WidestAccess.value()))));
 
   if (isShort(Copy) && !(Copy.isVolatile() && readsParameter(Copy))) {
     Align Stock =
@@ -277,12 +278,41 @@ bool Expander::expand(bool Short) {
   return true;
 }
 
+/// The optimiser turns a short copy into a load and a store that are no more
+/// aligned than the variable, and the back end would split those again.
+static bool alignWideAccesses(Function &F, const VariableSet &Pinned,
+                              PassContext &Context) {
+  const DataLayout &Layout = F.getDataLayout();
+  bool Changed = false;
+  for (Instruction &I : instructions(F)) {
+    Value *Pointer = getLoadStorePointerOperand(&I);
+    if (!Pointer || I.isAtomic())
+      continue;
+    uint64_t Bytes =
+        Layout.getTypeStoreSize(I.getAccessType()).getKnownMinValue();
+    Align Wanted = commonAlignment(WidestAccess, Bytes);
+    Align Stated = getLoadStoreAlignment(&I);
+    if (Stated >= Wanted || !isa<GlobalVariable>(getUnderlyingObject(Pointer)))
+      continue;
+    Align Raised =
+        PointerAlignment(*Pointer, Stated, Layout, Pinned).raiseTo(Wanted);
+    if (Raised == Stated)
+      continue;
+    setLoadStoreAlignment(&I, Raised);
+    Context.remark(I, "the access is now aligned to " + Twine(Raised.value()));
+    Changed = true;
+  }
+  return Changed;
+}
+
 bool expandMemoryCopies(Module &M, PassContext &Context) {
+  VariableSet Pinned = variablesWithoutRoom(M);
   bool Changed = false;
   for (Function &F : M) {
     Changed |= rewriteLargeStores(F, Context);
+    Changed |= alignWideAccesses(F, Pinned, Context);
     // A loop keeps a stack slot in memory, which decides about short copies.
-    Expander Copies(F, Context);
+    Expander Copies(F, Pinned, Context);
     Changed |= Copies.expandLongCopies();
     Changed |= Copies.expandShortCopies();
   }

@@ -2,7 +2,7 @@
 // memory, and one that gets there through a generic pointer faults. No other
 // thread can see such memory, so plain accesses do the same job.
 //
-// Where a pointer may be either, and a private address of this module can reach
+// Where a pointer may be either, and a private address can reach
 // it, the choice is made at run time:
 //
 //   %local = call i1 @llvm.nvvm.isspacep.local(ptr %p)
@@ -121,7 +121,8 @@ bool lowerPrivateAtomics(Module &M, PassContext &Context) {
       Unsure.push_back(Atomic);
   }
   if (!Unsure.empty()) {
-    DenseSet<const Value *> MaybePrivate = findMaybePrivatePointers(M);
+    DenseSet<const Value *> MaybePrivate =
+        findMaybePrivatePointers(M, Context.options().Link.Relocatable);
     erase_if(Unsure, [&](Instruction *Atomic) {
       return !MaybePrivate.contains(addressOf(*Atomic));
     });

@@ -23,7 +23,7 @@ using FunctionSet = SmallSetVector<const Function *, 8>;
 /// gets out of sight, it may come back as any pointer of unknown origin.
 class Flow {
 public:
-  DenseSet<const Value *> run(Module &M) &&;
+  DenseSet<const Value *> run(Module &M, bool IsRelocatable) &&;
 
 private:
   void reach(const Value &V) {
@@ -76,7 +76,8 @@ bool Flow::followArgument(const CallBase &Call, const Use &U) {
   if (Callee->isDeclaration())
     return Call.doesNotCapture(Index) || Callee->getName() == "vprintf";
   reach(*Callee->getArg(Index));
-  return true;
+  // The linker may choose another body for a weak function.
+  return !Callee->isInterposable();
 }
 
 bool Flow::followResult(const Function &F) {
@@ -123,7 +124,8 @@ bool Flow::hasUnknownOrigin(const Instruction &I) const {
     return false;
   if (const auto *Call = dyn_cast<CallBase>(&I))
     return !Call->getCalledFunction() ||
-           Call->getCalledFunction()->isDeclaration();
+           Call->getCalledFunction()->isDeclaration() ||
+           Call->getCalledFunction()->isInterposable();
   const auto *Load = dyn_cast<LoadInst>(&I);
   if (!Load)
     return true;
@@ -134,8 +136,11 @@ bool Flow::hasUnknownOrigin(const Instruction &I) const {
 }
 
 /// A private address means nothing to another launch. So it can come back only
-/// in the callers of the functions that lost it, and in all that those call.
-static FunctionSet functionsRunningWith(FunctionSet Found, const Module &M) {
+/// in the callers of the functions that lost it, and in all that those or
+/// `Entries` call.
+static FunctionSet functionsRunningWith(FunctionSet Found,
+                                        const FunctionSet &Entries,
+                                        const Module &M) {
   auto Everything = [&] {
     Found.insert_range(make_pointer_range(M));
     return std::move(Found);
@@ -148,6 +153,7 @@ static FunctionSet functionsRunningWith(FunctionSet Found, const Module &M) {
       if (const auto *Call = dyn_cast<CallBase>(U))
         Found.insert(Call->getFunction());
   }
+  Found.insert_range(Entries);
   for (size_t Next = 0; Next < Found.size(); ++Next)
     for (const Instruction &I : instructions(*Found[Next])) {
       const auto *Call = dyn_cast<CallBase>(&I);
@@ -162,7 +168,7 @@ static FunctionSet functionsRunningWith(FunctionSet Found, const Module &M) {
   return Found;
 }
 
-DenseSet<const Value *> Flow::run(Module &M) && {
+DenseSet<const Value *> Flow::run(Module &M, bool IsRelocatable) && {
   for (const Function &F : M) {
     for (const Argument &Param : F.args())
       if (isPrivateObject(&Param))
@@ -176,8 +182,15 @@ DenseSet<const Value *> Flow::run(Module &M) && {
     }
   }
   drain();
-  for (const Function *F : functionsRunningWith(Escapes, M)) {
-    if (!isKernel(*F) && F->hasAddressTaken())
+  // Another module may call these with addresses of its own stack, as arguments
+  // or in memory.
+  FunctionSet Entries;
+  for (const Function &F : M)
+    if (IsRelocatable && !F.isDeclaration() && !isKernel(F) &&
+        (!F.hasLocalLinkage() || F.hasAddressTaken()))
+      Entries.insert(&F);
+  for (const Function *F : functionsRunningWith(Escapes, Entries, M)) {
+    if (Entries.contains(F) || (!isKernel(*F) && F->hasAddressTaken()))
       for (const Argument &Param : F->args())
         reach(Param);
     for (const Instruction &I : instructions(*F))
@@ -188,8 +201,9 @@ DenseSet<const Value *> Flow::run(Module &M) && {
   return std::move(Reached);
 }
 
-DenseSet<const Value *> findMaybePrivatePointers(Module &M) {
-  return Flow().run(M);
+DenseSet<const Value *> findMaybePrivatePointers(Module &M,
+                                                 bool IsRelocatable) {
+  return Flow().run(M, IsRelocatable);
 }
 
 } // namespace nvptxopt

@@ -14,8 +14,10 @@ namespace nvptxopt {
 /// byval parameter or the local space.
 bool isPrivate(const llvm::Value &Pointer);
 
-/// Every pointer that some private address of the module may flow to.
-llvm::DenseSet<const llvm::Value *> findMaybePrivatePointers(llvm::Module &M);
+/// Every pointer that some private address may flow to. With `IsRelocatable`,
+/// that includes the private addresses of other modules.
+llvm::DenseSet<const llvm::Value *>
+findMaybePrivatePointers(llvm::Module &M, bool IsRelocatable);
 
 } // namespace nvptxopt
 

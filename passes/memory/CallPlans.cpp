@@ -221,7 +221,8 @@ ArgumentPlan Planner::plan(Use &Operand, Argument &Param) {
   if (SizeOf(Call.getAttributes().getParamByValType(Position)) !=
           SizeOf(Param.getParamByValType()) ||
       Declared.hasParamAttr(Position, mark::ImmutableParam) ||
-      Param.hasStructRetAttr())
+      Param.hasStructRetAttr() || Param.hasSwiftErrorAttr() ||
+      Param.hasInAllocaAttr() || Param.hasPreallocatedAttr())
     return {};
   if (auto *Slot = dyn_cast<AllocaInst>(getUnderlyingObject(Operand));
       Slot && isGenericPointer(Param))

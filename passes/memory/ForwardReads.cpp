@@ -238,8 +238,7 @@ void Forwarder::forwardPatchedTransfer(const Forward &Step, Value *Offset) {
 static Value *genericPointer(Instruction &At, const Origin &Source,
                              Value *Offset) {
   IRBuilder<> Builder(&At);
-  return Builder.CreateAddrSpaceCast(
-      addOffset(Builder, Source.emit(Builder), Offset), Builder.getPtrTy());
+  return Source.emitGeneric(Builder, Offset);
 }
 
 static void moveMixedPointers(const PointerUses &Uses, const Origin &Source,

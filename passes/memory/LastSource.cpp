@@ -59,9 +59,7 @@ unsigned forwardThroughLastSource(LocalCopy &Copy, Origins &Sources) {
   IRBuilder<> Builder(&F.front(), F.front().begin());
   AllocaInst *Last = Builder.CreateAlloca(Builder.getPtrTy());
   auto Remember = [&](const Origin &Source) {
-    Builder.CreateStore(
-        Builder.CreateAddrSpaceCast(Source.emit(Builder), Builder.getPtrTy()),
-        Last);
+    Builder.CreateStore(Source.emitGeneric(Builder), Last);
   };
   Remember(*Choice->Default);
   for (auto &[Write, Source] : Choice->Writes) {

@@ -1,6 +1,8 @@
 #include "passes/memory/Origins.h"
 #include "passes/analysis/OffsetRanges.h"
 #include "passes/memory/ParamAccess.h"
+#include "passes/memory/PointerRebuilder.h"
+#include "passes/memory/SlotOffsets.h"
 #include "passes/nvvm/AddressSpaces.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/nvvm/Marks.h"
@@ -29,6 +31,22 @@ ByteRange Origin::readable(const DataLayout &Layout) const {
 
 Value *Origin::emit(IRBuilderBase &Builder) const {
   return Delta ? Builder.CreatePtrAdd(Base, Builder.getInt64(Delta)) : Base;
+}
+
+Value *Origin::emitGeneric(IRBuilderBase &Builder, Value *Offset) const {
+  const DataLayout &Layout = Builder.GetInsertBlock()->getDataLayout();
+  Origin Start = *this;
+  // A short pointer before the start of the constant bank wraps around, and its
+  // generic address is then 4 GiB too high. So the sum is made on a generic
+  // pointer that the back end cannot shorten.
+  if (Delta < 0 && Layout.getPointerSize(NVPTXAS::ADDRESS_SPACE_CONST) <
+                       Layout.getPointerSize())
+    Start.Base = hideOrigin(
+        Builder, *Builder.CreateAddrSpaceCast(Base, Builder.getPtrTy()));
+  Value *Address = Start.emit(Builder);
+  return Builder.CreateAddrSpaceCast(
+      Offset ? addOffset(Builder, Address, Offset) : Address,
+      Builder.getPtrTy());
 }
 
 bool Origins::isUnchanging(Value &Object) {

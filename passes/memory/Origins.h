@@ -30,7 +30,12 @@ struct Origin {
   }
   /// The bytes from here that may be read anywhere in the function.
   ByteRange readable(const llvm::DataLayout &Layout) const;
+  /// The address in the space of `Base`. It is only fit for adding offsets to
+  /// and accessing, since it may lie before its object.
   llvm::Value *emit(llvm::IRBuilderBase &Builder) const;
+  /// The generic address, plus `Offset` if there is one.
+  llvm::Value *emitGeneric(llvm::IRBuilderBase &Builder,
+                           llvm::Value *Offset = nullptr) const;
 };
 
 class Origins {

@@ -17,7 +17,10 @@ bool canAddressParams(const GpuTarget &Target) {
   return Target.supports(70, 77);
 }
 
-bool canAddressConstants(const Module &M) {
+bool canAddressConstants(const Module &M, const PassOptions &Options) {
+  // Such kernels are usual in OpenCL, whose IR may yet be linked.
+  if (Options.Link.Relocatable || (!Options.WritesPtx && !usesCudaInterface(M)))
+    return false;
   auto *Constant =
       PointerType::get(M.getContext(), NVPTXAS::ADDRESS_SPACE_CONST);
   return none_of(M, [&](const Function &F) {

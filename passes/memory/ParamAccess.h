@@ -13,7 +13,8 @@ bool canAddressParams(const GpuTarget &Target);
 
 /// Whether constants may have generic addresses, with cvta.const. PTX rules
 /// that out in a program whose kernels are passed pointers to constant buffers.
-bool canAddressConstants(const llvm::Module &M);
+/// Where the program may have modules that we do not see, the answer is no.
+bool canAddressConstants(const llvm::Module &M, const PassOptions &Options);
 
 /// Whether `Param` is a generic pointer to a fixed number of bytes of its own.
 bool isPlainByval(const llvm::Argument &Param);

@@ -271,11 +271,9 @@ void changeCaller(CallInst &Call, const CallForm &Form,
       if (Word.IsReturned)
         Returned.push_back(Placed);
     }
-    Arguments[Position] =
-        Each.Way == ArgumentForm::InWords
-            ? PoisonValue::get(Builder.getPtrTy())
-            : Builder.CreateAddrSpaceCast(Sources[Position]->emit(Builder),
-                                          Builder.getPtrTy());
+    Arguments[Position] = Each.Way == ArgumentForm::InWords
+                              ? PoisonValue::get(Builder.getPtrTy())
+                              : Sources[Position]->emitGeneric(Builder);
     Attributes = Attributes.removeParamAttributes(Context, Position);
   }
   auto *New = cast<CallInst>(recreateCall(

@@ -46,7 +46,7 @@ private:
 
 static bool isPlainPointer(const Argument &Param) {
   return Param.getType() == PointerType::get(Param.getContext(), 0) &&
-         !Param.hasPointeeInMemoryValueAttr();
+         !Param.hasPointeeInMemoryValueAttr() && !Param.hasSwiftErrorAttr();
 }
 
 /// The calls that give `Start` a pointer which is worth moving.

@@ -2,6 +2,8 @@
 #include "passes/analysis/Addresses.h"
 #include "passes/utils/DeleteUnused.h"
 
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
@@ -29,6 +31,17 @@ bool PointerRebuilder::isStep(const Value &Pointer) const {
   return Step->hasNoUnsignedSignedWrap() ||
          Layout.getIndexTypeSizeInBits(Step->getType()) >=
              Layout.getIndexTypeSizeInBits(NewType);
+}
+
+SmallVector<Value *> PointerRebuilder::rootsOf(Value &Pointer) const {
+  SmallSetVector<Value *, 8> Found;
+  Found.insert(&Pointer);
+  for (size_t Next = 0; Next != Found.size(); ++Next)
+    if (isStep(*Found[Next]))
+      for (Value *Input : cast<User>(Found[Next])->operands())
+        if (Input->getType()->isPointerTy())
+          Found.insert(Input);
+  return filter_to_vector(Found, [&](Value *V) { return !isStep(*V); });
 }
 
 static Value *convert(IRBuilderBase &Builder, Value &Root, PointerType *To,
@@ -84,7 +97,8 @@ void PointerRebuilder::finish() {
     // A loop should not advance two pointers. Global addresses, null included,
     // are their own generic addresses, so the new pointer can serve for both.
     auto *Phi = dyn_cast<PHINode>(Pointer);
-    if (!Phi || NewType->getAddressSpace() != NVPTXAS::ADDRESS_SPACE_GLOBAL)
+    if (!Phi || Rule ||
+        NewType->getAddressSpace() != NVPTXAS::ADDRESS_SPACE_GLOBAL)
       continue;
     if (std::optional Place = Phi->getInsertionPointAfterDef()) {
       Old.push_back(new AddrSpaceCastInst(Copy, Phi->getType(), "", *Place));

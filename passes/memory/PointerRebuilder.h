@@ -21,6 +21,8 @@ public:
   PointerRebuilder(llvm::Function &F, unsigned Space, RootRule Rule = nullptr);
   PointerRebuilder(const PointerRebuilder &) = delete;
 
+  /// The roots that `Pointer` is computed from.
+  llvm::SmallVector<llvm::Value *> rootsOf(llvm::Value &Pointer) const;
   /// `Operand` is one of the addresses of an access.
   void rebuild(llvm::Use &Operand);
   /// Deletes the old arithmetic that nothing needs any more. This comes last.

@@ -66,6 +66,9 @@ static bool existsIn(unsigned Space, const Use &Address) {
   auto &I = *cast<Instruction>(Address.getUser());
   if (Space == ADDRESS_SPACE_GLOBAL || Space == ADDRESS_SPACE_SHARED)
     return true;
+  if (Space == ADDRESS_SPACE_SHARED_CLUSTER)
+    return isa<LoadInst, StoreInst>(I) && !I.isAtomic() &&
+           I.getModule()->getTargetTriple().isArch64Bit();
   // PTX has no local atomics either, but knowing the space lets them become
   // plain.
   if (I.isVolatile() || isMatrixAccess(I))
@@ -132,7 +135,8 @@ void Propagation::rewrite(Function &F, Function &Version,
   std::map<unsigned, SmallVector<Use *>> BySpace;
   for (auto &[Address, Fact] : Known.Accesses)
     if (unsigned Space = resolve(Fact, Given);
-        Fact.Hidden && existsIn(Space, *Address))
+        (Fact.Hidden || Space == ADDRESS_SPACE_SHARED_CLUSTER) &&
+        existsIn(Space, *Address))
       BySpace[Space].push_back(&InVersion(Address->getUser())
                                     ->getOperandUse(Address->getOperandNo()));
   for (auto &[Space, Addresses] : BySpace) {
@@ -179,9 +183,13 @@ void Propagation::specialize(Function &F) {
     for (auto [Space, Passed] : zip(Rest, Group.first))
       Space = joinSpaces(Space, Passed);
   }
+  // The linker may choose an inline function's body for other modules' calls,
+  // so it either becomes internal or assumes nothing, even for its callees.
   if (F.hasLinkOnceODRLinkage() && inputsThatMatter(Known, &Rest)) {
     makePrivate(F);
     Changed = MayLearnMore = true;
+  } else if (!F.hasLocalLinkage()) {
+    fill(Rest, SpaceFact::Anywhere);
   }
   ValueToValueMapTy None;
   rewrite(F, F, Rest, None);

@@ -34,7 +34,7 @@ public:
   Sweep(Module &M, PassContext &Context)
       : Context(Context), Order(M), Walker(PointerWalker::of(Context)),
         Movable(M, Walker, Context),
-        ConstantsHaveAddress(canAddressConstants(M)) {}
+        ConstantsHaveAddress(canAddressConstants(M, Context.options())) {}
 
   bool run();
   void explainCopies();
@@ -67,7 +67,7 @@ private:
 static SmallVector<WeakVH> slotsOf(Function &F) {
   SmallVector<WeakVH> Slots;
   for (Instruction &I : instructions(F))
-    if (isa<AllocaInst>(I) && sizeOfObject(I))
+    if (isa<AllocaInst>(I) && sizeOfObject(I) && !I.isSwiftError())
       Slots.emplace_back(&I);
   return Slots;
 }

@@ -7,14 +7,17 @@
 
 #include "passes/analysis/Addresses.h"
 #include "passes/analysis/LaneVariance.h"
+#include "passes/memory/GlobalTables.h"
 #include "passes/memory/ParamAccess.h"
 #include "passes/memory/PointerRebuilder.h"
 #include "passes/memory/Versions.h"
+#include "passes/nvvm/AddressSpaces.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/support/PassContext.h"
 #include "passes/utils/Signature.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -36,7 +39,7 @@ class Router {
 public:
   Router(Module &M, PassContext &Context)
       : Context(Context), Order(M),
-        ConstantsHaveAddress(canAddressConstants(M)) {}
+        ConstantsHaveAddress(canAddressConstants(M, Context.options())) {}
   bool run();
 
 private:
@@ -48,6 +51,7 @@ private:
   CallOrder Order;
   const bool ConstantsHaveAddress;
   PointerWalker Walker;
+  GlobalTables Tables;
   DenseMap<const Argument *, bool> IsCopied;
   /// The functions that have such reads, or call one that does.
   DenseSet<const Function *> Relevant;
@@ -118,7 +122,8 @@ const char *Router::obstacleTo(const BankRead &Read) {
   if (Read.Params.empty())
     return ConstantsHaveAddress
                ? nullptr
-               : "a kernel of the module takes a pointer to constant memory";
+               : "a kernel that takes a pointer to constant memory is in the "
+                 "module, or may be linked to it";
   if (!canAddressParams(Context.target()))
     return "the address of a parameter needs sm_70 and PTX 7.7";
   for (Argument *Param : Read.Params) {
@@ -153,12 +158,27 @@ bool Router::route(Function &F, ArrayRef<BankRead> Reads) {
     if (!Varying.contains(Operand))
       UniformArguments.insert(Operand);
 
+  PointerRebuilder Global(F, ADDRESS_SPACE_GLOBAL,
+                          [&](IRBuilderBase &Builder, Value &Root) {
+                            return Tables.addressOf(Builder, Root);
+                          });
+  auto IsPrivateTable = [&](Value *Root) {
+    return GlobalTables::canCopy(*Root, F.getDataLayout());
+  };
+  bool ReadsGlobalCopy = false;
   SmallVector<Use *> Routed;
   SmallSetVector<Argument *, 2> Params;
   for (const BankRead &Read : Reads) {
     if (!Varying.contains(Read.Address))
       continue;
     User &I = *Read.Address->getUser();
+    if (all_of(Global.rootsOf(**Read.Address), IsPrivateTable)) {
+      Context.remark(I, "the address may differ by lane, so the table is read "
+                        "from global memory");
+      Global.rebuild(*Read.Address);
+      ReadsGlobalCopy = true;
+      continue;
+    }
     if (const char *Obstacle = obstacleTo(Read)) {
       Context.missed(I, Twine("a read whose address may differ by lane is not "
                               "made generic: ") +
@@ -169,6 +189,7 @@ bool Router::route(Function &F, ArrayRef<BankRead> Reads) {
     Routed.push_back(Read.Address);
     Params.insert_range(Read.Params);
   }
+  Global.finish();
 
   PointerRebuilder Generic(F, ADDRESS_SPACE_GENERIC, hiddenGeneric);
   for (Use *Address : Routed)
@@ -176,7 +197,7 @@ bool Router::route(Function &F, ArrayRef<BankRead> Reads) {
   Generic.finish();
   for (Argument *Param : Params)
     keepInPlace(*Param, Walker, Context.target());
-  return !Routed.empty();
+  return ReadsGlobalCopy || !Routed.empty();
 }
 
 bool Router::run() {
@@ -193,11 +214,32 @@ bool Router::run() {
   for (Function *F : reverse(Order.calleesFirst()))
     if (Relevant.contains(F))
       Changed |= route(*F, Reads[F]);
+  Tables.eraseUnused();
+  return Changed;
+}
+
+/// Lets the back end infer the constant space again for reads that an earlier
+/// run made generic, in IR that has since been linked to a kernel which rules
+/// that out.
+static bool revealConstants(Module &M) {
+  bool Changed = false;
+  for (Function &F : M)
+    if (F.getIntrinsicID() == Intrinsic::strip_invariant_group)
+      for (CallBase *Hidden : directCallsTo(F))
+        if (isInConstantSpace(*getUnderlyingObject(Hidden))) {
+          Hidden->replaceAllUsesWith(Hidden->getArgOperand(0));
+          Hidden->eraseFromParent();
+          Changed = true;
+        }
   return Changed;
 }
 
 bool routeConstantReads(Module &M, PassContext &Context) {
-  return Context.options().PerLaneGenericLoads && Router(M, Context).run();
+  bool Changed =
+      !canAddressConstants(M, Context.options()) && revealConstants(M);
+  if (Context.options().PerLaneGenericLoads)
+    Changed |= Router(M, Context).run();
+  return Changed;
 }
 
 } // namespace nvptxopt

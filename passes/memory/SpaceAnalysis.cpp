@@ -11,6 +11,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Support/KnownBits.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
@@ -97,7 +98,8 @@ void SpaceAnalysis::expandParam(Node N, Argument &Param, int64_t Offset) {
 static unsigned specificSpace(unsigned Space) {
   bool HasAccesses =
       Space == ADDRESS_SPACE_GLOBAL || Space == ADDRESS_SPACE_SHARED ||
-      Space == ADDRESS_SPACE_CONST || Space == ADDRESS_SPACE_LOCAL;
+      Space == ADDRESS_SPACE_CONST || Space == ADDRESS_SPACE_LOCAL ||
+      Space == ADDRESS_SPACE_SHARED_CLUSTER;
   return HasAccesses ? Space : unsigned(SpaceFact::Anywhere);
 }
 
@@ -235,6 +237,8 @@ const FunctionSpaces *SpaceAnalysis::factsOfCallee(const CallInst &Call) const {
 
 void SpaceAnalysis::expandCall(Node N, CallInst &Call, int64_t Offset) {
   Graph.hide(N);
+  if (Call.getIntrinsicID() == Intrinsic::nvvm_mapa)
+    return Graph.include(N, {ADDRESS_SPACE_SHARED_CLUSTER});
   if (redirectableCallee(Call) == &F)
     return Graph.connect(nodeOfResult(Offset), N);
   const FunctionSpaces *Callee = factsOfCallee(Call);
@@ -293,7 +297,8 @@ FunctionSpaces SpaceAnalysis::run() && {
   SmallVector<std::pair<CallInst *, SmallVector<Node>>> Calls;
   for (Instruction &I : instructions(F)) {
     for (Use *Address : addressesOf(I))
-      if (isWord(Address->get()->getType()))
+      // A swifterror pointer must not be cast.
+      if (isWord(Address->get()->getType()) && !Address->get()->isSwiftError())
         Accesses.push_back({Address, nodeOf(**Address)});
     if (isa<ReturnInst>(I) && I.getNumOperands())
       Returned.push_back(I.getOperand(0));

@@ -57,7 +57,8 @@ private:
   void addPointee(Node N, llvm::Value &Pointer, Words Read);
   Node nodeOfContents(llvm::Value &Object, Words Read);
   void expandContents(Node N, llvm::Value &Object, Words Read);
-  void expandVariable(Node N, llvm::GlobalVariable &Variable, Words Read);
+  void expandConstant(Node N, llvm::GlobalVariable &Variable, Words Read);
+  void expandShared(Node N, llvm::GlobalVariable &Variable, Words Read);
   void addWrite(Node N, const Access &Write, Words Read);
   void addWordsOf(Node N, llvm::Value &V, ByteRange Bytes);
   const PointerUses &usesOf(llvm::Value &Object);

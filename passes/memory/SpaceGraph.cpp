@@ -14,6 +14,10 @@ unsigned joinSpaces(unsigned A, unsigned B) {
   if (std::min(A, B) == NVPTXAS::ADDRESS_SPACE_GLOBAL &&
       std::max(A, B) == SpaceFact::FromHost)
     return SpaceFact::FromHost;
+  // A block's own shared memory is a part of its cluster's.
+  if (std::min(A, B) == NVPTXAS::ADDRESS_SPACE_SHARED &&
+      std::max(A, B) == NVPTXAS::ADDRESS_SPACE_SHARED_CLUSTER)
+    return NVPTXAS::ADDRESS_SPACE_SHARED_CLUSTER;
   return SpaceFact::Anywhere;
 }
 

@@ -6,6 +6,7 @@
 #include "passes/analysis/UseWalk.h"
 #include "passes/memory/ParamAccess.h"
 #include "passes/memory/SpaceAnalysis.h"
+#include "passes/nvvm/AddressSpaces.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/utils/Byval.h"
 
@@ -47,7 +48,7 @@ void SpaceAnalysis::addPointee(Node N, Value &Pointer, Words Read) {
       addWordsOf(N, *Table->getInitializer(), ByteRange::all());
       continue;
     }
-    if (Table && isKernel(F) && Read.IsAligned) {
+    if (Table && Read.IsAligned && (isKernel(F) || isInConstantSpace(*Table))) {
       Words Within = Read;
       Within.Bytes = Read.Bytes + offsetsFrom(*Table, Pointer, Layout);
       Graph.connect(nodeOfContents(Object, Within), N);
@@ -79,10 +80,23 @@ SpaceAnalysis::Node SpaceAnalysis::nodeOfContents(Value &Object, Words Read) {
   return N;
 }
 
+/// Only the host can write to constant memory, so a word there is either from
+/// the initialiser or, like a kernel's parameter, from the host.
+void SpaceAnalysis::expandConstant(Node N, GlobalVariable &Variable,
+                                   Words Read) {
+  if (!usesCudaInterface(*F.getParent()) || !Variable.hasInitializer() ||
+      Variable.isInterposable() ||
+      Variable.getPointerAlignment(Layout) < WordSize)
+    return Graph.setAnywhere(N);
+  Graph.include(N, {SpaceFact::FromHost});
+  Constant &Initial = *Variable.getInitializer();
+  if (!Initial.isNullValue() && !isa<UndefValue>(Initial))
+    addWordsOf(N, Initial, Read.Bytes);
+}
+
 /// A shared variable lives for one launch. If only this kernel uses it, and
 /// only with loads and stores, those stores are all that it can hold.
-void SpaceAnalysis::expandVariable(Node N, GlobalVariable &Variable,
-                                   Words Read) {
+void SpaceAnalysis::expandShared(Node N, GlobalVariable &Variable, Words Read) {
   if (!Variable.hasLocalLinkage() ||
       Variable.getAddressSpace() != NVPTXAS::ADDRESS_SPACE_SHARED ||
       !isa<UndefValue>(Variable.getInitializer()))
@@ -113,7 +127,8 @@ void SpaceAnalysis::expandVariable(Node N, GlobalVariable &Variable,
 
 void SpaceAnalysis::expandContents(Node N, Value &Object, Words Read) {
   if (auto *Variable = dyn_cast<GlobalVariable>(&Object))
-    return expandVariable(N, *Variable, Read);
+    return isInConstantSpace(*Variable) ? expandConstant(N, *Variable, Read)
+                                        : expandShared(N, *Variable, Read);
   auto *Param = dyn_cast<Argument>(&Object);
   if (Param && isKernel(F)) {
     Graph.include(N, {IsLaunched ? SpaceFact::FromHost : SpaceFact::Anywhere});

@@ -11,7 +11,7 @@ namespace nvptxopt {
 
 WorthMoving::WorthMoving(Module &M, PointerWalker &Walker, PassContext &Context)
     : Walker(Walker), Context(Context),
-      ConstantsHaveAddress(canAddressConstants(M)) {}
+      ConstantsHaveAddress(canAddressConstants(M, Context.options())) {}
 
 bool WorthMoving::isWorthMoving(Value &Object, unsigned CallsDeep) {
   constexpr unsigned MaxCallsDeep = 64;
