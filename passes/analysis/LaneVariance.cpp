@@ -65,7 +65,8 @@ static bool isWarpIndex(const Value &V) {
          Amount->countr_zero() >= LaneBits && isThreadIndex(Index);
 }
 
-/// Whether the intrinsic gives all the lanes that call it the same result.
+/// Whether the intrinsic gives a warp's lanes the same result. For threadIdx.y
+/// and z, short rows make it a few results, which is still cheap.
 static bool isSameInWarp(const IntrinsicInst &Call) {
   StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
   constexpr unsigned WholeWarp = 31;
@@ -74,7 +75,8 @@ static bool isSameInWarp(const IntrinsicInst &Call) {
            match(Call.getArgOperand(3), m_SpecificInt(WholeWarp));
   return Name.starts_with("llvm.nvvm.vote.") ||
          Name.starts_with("llvm.nvvm.redux.") ||
-         Name == "llvm.nvvm.read.ptx.sreg.warpid";
+         (Name.consume_front("llvm.nvvm.read.ptx.sreg.") &&
+          is_contained({"warpid", "tid.y", "tid.z"}, Name));
 }
 
 /// Local memory has other contents in each lane, at the same address.

@@ -48,17 +48,18 @@ static ByteRange bytesOf(Type *Accessed, const DataLayout &Layout) {
                                             : Size.getFixedValue());
 }
 
-static constexpr Align CoarsestGrain = Align::Constant<8>();
+static constexpr Align MaxGranularity = Align::Constant<8>();
 
-static Align grainOf(Type *Written, const DataLayout &Layout) {
-  Align Grain = commonAlignment(CoarsestGrain, bytesOf(Written, Layout).End);
+static Align granularityOf(Type *Written, const DataLayout &Layout) {
+  Align Granularity =
+      commonAlignment(MaxGranularity, bytesOf(Written, Layout).End);
   if (auto *Struct = dyn_cast<StructType>(Written))
     for (TypeSize Offset : Layout.getStructLayout(Struct)->getMemberOffsets())
-      Grain = commonAlignment(Grain, Offset.getKnownMinValue());
+      Granularity = commonAlignment(Granularity, Offset.getKnownMinValue());
   if (Written->isAggregateType() || Written->isVectorTy())
     for (Type *Part : Written->subtypes())
-      Grain = std::min(Grain, grainOf(Part, Layout));
-  return Grain;
+      Granularity = std::min(Granularity, granularityOf(Part, Layout));
+  return Granularity;
 }
 
 /// The parameter that receives `Operand`, if its function's body can be
@@ -166,13 +167,13 @@ private:
   }
 
   Access &touch(Access::Effect Kind, Use &Operand, ByteRange Bytes,
-                Align Alignment, Align Grain = CoarsestGrain) {
+                Align Alignment, Align Granularity = MaxGranularity) {
     Access &Added = add(Kind, Operand);
     ByteRange Starts = Added.Pointer.Offsets;
-    Added.Grain = commonAlignment(Starts.size() == 1
-                                      ? commonAlignment(Grain, Starts.Begin)
-                                      : std::min(Grain, Alignment),
-                                  Bytes.End);
+    Added.Granularity = commonAlignment(
+        Starts.size() == 1 ? commonAlignment(Granularity, Starts.Begin)
+                           : std::min(Granularity, Alignment),
+        Bytes.End);
     Added.Extent = Added.Bytes = Added.Pointer.Offsets + Bytes;
     Added.Exact =
         Added.Pointer.Offsets.size() == 1 && Added.Bytes.End != ByteRange::Far;
@@ -188,7 +189,7 @@ private:
         add(Access::Escape, Operand);
       else
         touch(Access::Write, Operand, bytesOf(Stored->getType(), Layout),
-              Writer.getAlign(), grainOf(Stored->getType(), Layout));
+              Writer.getAlign(), granularityOf(Stored->getType(), Layout));
     };
     if (auto *Load = dyn_cast<LoadInst>(&I))
       touch(Access::Read, Operand, bytesOf(I.getType(), Layout),
@@ -222,10 +223,12 @@ private:
     for (size_t Next = 0; Next != Steps.size(); ++Next) {
       Value *Step = Steps[Next];
       if (Next == MaxSteps || !Uses.Pointers.lookup(Step).Mixed ||
-          !isa<GetElementPtrInst, PHINode, SelectInst>(Step))
+          !derivesPointer(cast<User>(Step)->getOperandUse(0)))
         return false;
       if (mergesOtherPointer(*Step))
         ++Choices;
+      else if (!isa<PHINode, SelectInst>(Step))
+        Steps.insert(cast<User>(Step)->getOperand(0));
       else
         for (Value *Input : cast<User>(Step)->operands())
           if (Input->getType()->isPointerTy())
@@ -321,7 +324,7 @@ private:
     auto Add = [&](Access::Effect Kind, ByteRange Bytes) {
       Access &Added =
           touch(Kind, Operand, Effects.Returns ? ByteRange::all() : Bytes,
-                Alignment, Effects.Grain);
+                Alignment, Effects.Granularity);
       Added.Extent = Added.Pointer.Offsets +
                      (Bytes | Promised | Effects.Extent | ByteRange::at(0));
       if (Effects.Returns) {
@@ -348,7 +351,7 @@ PointerWalker::Summary PointerWalker::summarize(const PointerUses &Uses,
                                             IsaPred<AddrSpaceCastInst>),
                     .Extent = ByteRange::first(Param.getDereferenceableBytes()),
                     .Alignment = Param.getParamAlign().valueOrOne(),
-                    .Grain = CoarsestGrain};
+                    .Granularity = MaxGranularity};
   bool Recurses = false;
   for (const Access &Each : Uses.Accesses) {
     bool IsResult = isa<ReturnInst>(Each.instruction());
@@ -363,7 +366,7 @@ PointerWalker::Summary PointerWalker::summarize(const PointerUses &Uses,
       Result.Read = Result.Read | Each.Bytes;
     if (Each.Kind == Access::Write) {
       Result.Written = Result.Written | Each.Bytes;
-      Result.Grain = std::min(Result.Grain, Each.Grain);
+      Result.Granularity = std::min(Result.Granularity, Each.Granularity);
     }
     // An assumption may state any alignment.
     if (isa<AssumeInst>(Each.instruction()))

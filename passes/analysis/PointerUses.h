@@ -46,7 +46,7 @@ struct Access {
   /// The greatest alignment that it relies on.
   llvm::Align Alignment;
   /// The values that it writes begin and end at multiples of this.
-  llvm::Align Grain;
+  llvm::Align Granularity;
   /// A callee is given the address, and not a copy of the bytes.
   bool InCallee = false;
   /// That callee could not do with the same bytes in read-only memory: it
@@ -98,7 +98,7 @@ private:
     bool Finished = false, Taken = false;
     bool Escapes = false, Returns = false, NeedsOriginal = false;
     ByteRange Read, Written, Extent;
-    llvm::Align Alignment, Grain;
+    llvm::Align Alignment, Granularity;
   };
   class Walk;
 

@@ -1,5 +1,6 @@
 #include "passes/lower/CopyEmitter.h"
 
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -132,6 +133,14 @@ void Emitter::emitIf(Value *Condition, function_ref<void()> Body) {
   moveTo(Next);
 }
 
+static void forbidUnrolling(BranchInst &Latch) {
+  LLVMContext &Context = Latch.getContext();
+  MDNode *Property =
+      MDNode::get(Context, MDString::get(Context, "llvm.loop.unroll.disable"));
+  Latch.setMetadata(LLVMContext::MD_loop, makePostTransformationMetadata(
+                                              Context, nullptr, {}, Property));
+}
+
 void Emitter::emitBatches(bool Descending) {
   if (uint64_t Bytes = constantLength();
       Bytes <= std::min(MaxStraightBytes, MaxStraightAccesses * Narrow)) {
@@ -155,9 +164,13 @@ void Emitter::emitBatches(bool Descending) {
     Position->addIncoming(Descending ? End : number(0), Before);
     Position->addIncoming(Stepped, Loop);
     emitPiece(Descending ? Stepped : Position, Align(BatchBytes), BatchBytes);
-    Builder.CreateCondBr(
+    BranchInst *Latch = Builder.CreateCondBr(
         Builder.CreateICmpEQ(Stepped, Descending ? number(0) : End), After,
         Loop);
+    // The batch is the unrolled body. ptxas would repeat it four times, and
+    // hold 64 registers for a copy that may well be short.
+    if (!isa<Constant>(Length))
+      forbidUnrolling(*Latch);
     FallThrough->eraseFromParent();
     moveTo(Next);
   });

@@ -1,6 +1,6 @@
 #include "passes/memory/CallPlans.h"
 #include "passes/memory/LocalCopies.h"
-#include "passes/memory/Versions.h"
+#include "passes/memory/Specialization.h"
 #include "passes/nvvm/Marks.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -21,26 +21,27 @@ constexpr int64_t MaxBytesInWords = 128;
 /// A stack slot that is passed to calls.
 struct PassedSlot : LocalCopy {
   PassedSlot(AllocaInst &Slot, PointerWalker &Walker, Origins &Sources,
-             WorthMoving &Movable);
+             ForwardingCandidates &Candidates);
 
   /// Cuts `Ranges` so that no word has parts of two values. If one of them were
   /// poison, the word would be, and the other would be lost.
   SmallVector<ByteRange> wordsOf(ArrayRef<ByteRange> Ranges) const;
 
   DenseMap<const Instruction *, SmallVector<const Access *, 2>> ByCall;
-  /// Where written values begin and end, beside the multiples of `Grain`.
+  /// Where written values begin and end, beside the multiples of `Granularity`.
   std::set<int64_t> WriteEdges;
-  /// That of the writes which are too long to list their edges.
-  Align Grain = Align(PassedWord::MaxSize);
+  /// The finest granularity among the writes that are too long to list.
+  Align Granularity = Align(PassedWord::MaxSize);
   /// Where generic pointers are stored.
   std::set<ByteRange> Pointers;
   bool Escapes = false;
-  /// One of those pointers keeps a copy alive for as long as it is in memory.
-  bool HoldsMovable = false;
+  /// Whether one of those pointers leads to another copy. That copy counts as
+  /// escaped until this slot becomes registers.
+  bool HoldsCandidate = false;
 };
 
 /// What a call does with one of its arguments.
-struct Lending {
+struct CallModRef {
   const Access *Read = nullptr;
   ByteRange Written;
 };
@@ -52,9 +53,10 @@ struct ArgumentPlan {
 
 class Planner {
 public:
-  Planner(const CopiedParams &Copied, WorthMoving &Movable,
+  Planner(const CopiedParams &Copied, ForwardingCandidates &Candidates,
           PointerWalker &Walker, Origins &Sources)
-      : Copied(Copied), Movable(Movable), Walker(Walker), Sources(Sources) {}
+      : Copied(Copied), Candidates(Candidates), Walker(Walker),
+        Sources(Sources) {}
 
   ArgumentPlan plan(Use &Operand, Argument &Param);
 
@@ -63,7 +65,7 @@ private:
   ArgumentPlan planSlot(Use &Operand, Argument &Param, PassedSlot &Passed);
 
   const CopiedParams &Copied;
-  WorthMoving &Movable;
+  ForwardingCandidates &Candidates;
   PointerWalker &Walker;
   Origins &Sources;
   std::map<AllocaInst *, PassedSlot> Slots;
@@ -76,7 +78,7 @@ static bool isGenericPointer(const Value &V) {
 }
 
 PassedSlot::PassedSlot(AllocaInst &Slot, PointerWalker &Walker,
-                       Origins &Sources, WorthMoving &Movable)
+                       Origins &Sources, ForwardingCandidates &Candidates)
     : LocalCopy(Slot, Walker, Sources) {
   for (const Access &Each : Uses.Accesses) {
     Instruction &I = Each.instruction();
@@ -86,19 +88,19 @@ PassedSlot::PassedSlot(AllocaInst &Slot, PointerWalker &Walker,
     if (Each.Kind != Access::Write)
       continue;
     WriteEdges.insert({Each.Bytes.Begin, Each.Bytes.End});
-    // A block copy has no values of its own, and LLVM moves it in words too.
+    // A memcpy or memset needs no inner edges: LLVM itself moves it in words.
     if (isa<MemIntrinsic>(I))
       continue;
     if (Each.Bytes.size() > MaxBytesInWords)
-      Grain = std::min(Grain, Each.Grain);
+      Granularity = std::min(Granularity, Each.Granularity);
     else
       for (int64_t At = Each.Bytes.Begin; At < Each.Bytes.End;
-           At += Each.Grain.value())
+           At += Each.Granularity.value())
         WriteEdges.insert(At);
     if (auto *Store = dyn_cast<StoreInst>(&I);
         Store && Each.Exact && isGenericPointer(*Store->getValueOperand())) {
       Pointers.insert(Each.Bytes);
-      HoldsMovable |= Movable.contains(*Store->getValueOperand());
+      HoldsCandidate |= Candidates.contains(*Store->getValueOperand());
     }
   }
 }
@@ -110,18 +112,20 @@ SmallVector<ByteRange> PassedSlot::wordsOf(ArrayRef<ByteRange> Ranges) const {
       auto Edge = WriteEdges.upper_bound(Rest.Begin);
       int64_t End =
           Edge == WriteEdges.end() ? Rest.End : std::min(*Edge, Rest.End);
-      int64_t Size = std::min(commonAlignment(Grain, Rest.Begin).value(),
+      int64_t Size = std::min(commonAlignment(Granularity, Rest.Begin).value(),
                               bit_floor<uint64_t>(End - Rest.Begin));
       Words.push_back({Rest.Begin, Rest.Begin + Size});
     }
   return Words;
 }
 
-/// Nothing, unless the callee could as well work on a copy of its own: it must
-/// have no other way to the slot while anything in it changes.
-static std::optional<Lending> lendingOf(Use &Operand,
-                                        const PassedSlot &Passed) {
-  Lending Found;
+/// Returns the bytes that the call reads and writes through `Operand`, if the
+/// callee could work on a copy of its own instead. That needs a slot that has
+/// not escaped and, if the call writes to it, no second argument that points
+/// into it.
+static std::optional<CallModRef> modRefOf(Use &Operand,
+                                          const PassedSlot &Passed) {
+  CallModRef Found;
   bool Writes = false, IsShared = false;
   for (const Access *Each :
        Passed.ByCall.lookup(cast<Instruction>(Operand.getUser()))) {
@@ -165,10 +169,10 @@ ArgumentPlan Planner::byAddress(std::optional<Origin> Source,
 
 ArgumentPlan Planner::planSlot(Use &Operand, Argument &Param,
                                PassedSlot &Passed) {
-  std::optional<Lending> Lent = lendingOf(Operand, Passed);
-  if (!Lent)
+  std::optional<CallModRef> Effects = modRefOf(Operand, Passed);
+  if (!Effects)
     return {};
-  const Access &Read = *Lent->Read;
+  const Access &Read = *Effects->Read;
   int64_t Start = Read.Pointer.Offsets.Begin;
   ByteRange Bytes = Read.Extent & Passed.Contents.bytes();
   Align SlotAlignment = Passed.Slot.getAlign();
@@ -177,19 +181,20 @@ ArgumentPlan Planner::planSlot(Use &Operand, Argument &Param,
       commonAlignment(SlotAlignment, Start) <
           std::min(Read.Alignment, SlotAlignment))
     return {};
-  // A callee that kept its copy would make it at every call.
+  // The change pays only if the callee can remove the copy that it rebuilds.
   auto IsTolerated = [&](ArrayRef<PassedWord> Words) {
     return Param.hasByValAttr() || Copied.toleratesEdits(Param, Words);
   };
 
   std::optional View = Passed.Contents.view(Bytes, Read.instruction());
-  bool FreesCopy = Passed.HoldsMovable || (Passed.Contents.holdsCopy() &&
-                                           !View && !Lent->Written.empty());
-  // Words are of no use where slots never become registers.
+  bool FreesCopy =
+      Passed.HoldsCandidate ||
+      (Passed.Contents.holdsCopy() && !View && !Effects->Written.empty());
+  // Passing words gains nothing in optnone code, where SROA does not run.
   if (FreesCopy && Bytes.size() <= MaxBytesInWords && IsTolerated({}) &&
       !Param.getParent()->hasOptNone() &&
       !Passed.Slot.getFunction()->hasOptNone()) {
-    ArgumentForm Form = formWithWords(Passed, Bytes, Bytes, Lent->Written);
+    ArgumentForm Form = formWithWords(Passed, Bytes, Bytes, Effects->Written);
     Form.Way = ArgumentForm::InWords;
     if (Form.Words.size() <= MaxMembers)
       return {Form};
@@ -204,7 +209,8 @@ ArgumentPlan Planner::planSlot(Use &Operand, Argument &Param,
     EditedBytes += Edited.size();
   if (EditedBytes > PassedWord::MaxSize * int64_t(MaxEditedWords))
     return {};
-  ArgumentForm Form = formWithWords(Passed, Bytes, View->Edited, Lent->Written);
+  ArgumentForm Form =
+      formWithWords(Passed, Bytes, View->Edited, Effects->Written);
   if (Form.Words.size() > MaxEditedWords || !IsTolerated(Form.Words))
     return {};
   return byAddress(View->Source.movedBy(Start), Form);
@@ -226,9 +232,9 @@ ArgumentPlan Planner::plan(Use &Operand, Argument &Param) {
     return {};
   if (auto *Slot = dyn_cast<AllocaInst>(getUnderlyingObject(Operand));
       Slot && isGenericPointer(Param))
-    return planSlot(
-        Operand, Param,
-        Slots.try_emplace(Slot, *Slot, Walker, Sources, Movable).first->second);
+    return planSlot(Operand, Param,
+                    Slots.try_emplace(Slot, *Slot, Walker, Sources, Candidates)
+                        .first->second);
   if (!Copied.contains(Param.getParent(), Position))
     return {};
   return byAddress(
@@ -239,10 +245,10 @@ ArgumentPlan Planner::plan(Use &Operand, Argument &Param) {
 }
 
 std::vector<CallPlan> planCalls(Function &F, const CopiedParams &Copied,
-                                WorthMoving &Movable, PointerWalker &Walker,
-                                Origins &Sources) {
+                                ForwardingCandidates &Candidates,
+                                PointerWalker &Walker, Origins &Sources) {
   std::vector<CallPlan> Plans;
-  Planner Arguments(Copied, Movable, Walker, Sources);
+  Planner Arguments(Copied, Candidates, Walker, Sources);
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallInst>(&I);
     Function *Callee = Call ? redirectableCallee(*Call) : nullptr;

@@ -1,10 +1,12 @@
-// Decides which arguments of which calls are better passed another way.
+// Decides which arguments of which calls to promote, as LLVM's argpromotion
+// does, so that no copy has to be in memory for the call. An argument becomes
+// the address of the copy's source plus its edited words, or just its words.
 
 #ifndef NVPTX_OPT_PASSES_MEMORY_CALLPLANS_H
 #define NVPTX_OPT_PASSES_MEMORY_CALLPLANS_H
 
 #include "passes/memory/CopiedParams.h"
-#include "passes/memory/WorthMoving.h"
+#include "passes/memory/ForwardingCandidates.h"
 
 namespace nvptxopt {
 
@@ -16,8 +18,8 @@ struct CallPlan {
 
 /// The calls in `F` that have an argument to pass by address or in words.
 std::vector<CallPlan> planCalls(llvm::Function &F, const CopiedParams &Copied,
-                                WorthMoving &Movable, PointerWalker &Walker,
-                                Origins &Sources);
+                                ForwardingCandidates &Candidates,
+                                PointerWalker &Walker, Origins &Sources);
 
 } // namespace nvptxopt
 

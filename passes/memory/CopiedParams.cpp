@@ -1,6 +1,6 @@
 #include "passes/memory/CopiedParams.h"
 #include "passes/memory/LocalCopies.h"
-#include "passes/memory/Versions.h"
+#include "passes/memory/Specialization.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/utils/DebugUnits.h"
 

@@ -8,7 +8,7 @@
 namespace nvptxopt {
 
 /// The parameters that are, or are put into, a copy in local memory, which the
-/// address of unchanging memory would save.
+/// address of immutable memory would save.
 class CopiedParams {
 public:
   /// Call this for callees before their callers.
@@ -31,7 +31,8 @@ private:
 
   PointerWalker Walker;
   llvm::DenseSet<ParamKey> Found;
-  /// In bytes; 0 if some use would keep a copy alive.
+  /// The size in bytes of each parameter's narrowest load at a run-time index,
+  /// or 0 if some use would keep a copy alive.
   llvm::DenseMap<ParamKey, int64_t> NarrowestIndexedLoad;
 };
 

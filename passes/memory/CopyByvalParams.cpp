@@ -1,8 +1,19 @@
 // A kernel's parameters lie in the constant bank, which all threads share and
 // none can write. A byval parameter that may be written, or whose address may
-// be seen, therefore needs a copy for each thread. The back end makes one too,
+// escape, therefore needs a copy for each thread. The back end makes one too,
 // but misses atomics and comparisons, copies for callees that only read, and
 // takes pointers loaded from a written parameter to be global.
+//
+//   define ptx_kernel void @k(ptr byval(%S) %written, ptr byval(%S) %read) {
+//
+//   define ptx_kernel void @k(ptr byval(%S) %written,                ; after
+//                             ptr byval(%S) "nvvm.grid_constant" %read) {
+//     %copy = alloca %S                    ; takes over the uses of %written
+//     call void @llvm.memcpy(ptr %copy, ptr %written, i64 16, i1 false)
+//
+// The pass classifies each parameter's uses, in callees too. The first use that
+// needs a copy is named in a remark. If there is none, the parameter is marked
+// so that the back end reads it in place.
 
 #include "passes/memory/ParamAccess.h"
 #include "passes/nvvm/Kernels.h"

@@ -116,8 +116,9 @@ bool CopyContents::meetWrites(const Segment &Part, BasicBlock &Block,
   return false;
 }
 
-/// A source that the function computes is right if every path passes a copy
-/// from it last: then the source cannot have been computed anew since.
+/// Joins the writes that reach `At`. A source that is an instruction is safe to
+/// use if the last write on every path copies from it: the instruction
+/// dominates those writes, so it cannot have run again since.
 CopyContents::State CopyContents::stateAt(const Segment &Part, ByteRange Bytes,
                                           Instruction &At) {
   if (Part.Writes.empty())
@@ -187,6 +188,7 @@ std::optional<CopyView> CopyContents::view(ByteRange Bytes, Instruction &At) {
 }
 
 SmallVector<ByteRange> without(ByteRange Bytes, ArrayRef<ByteRange> Holes) {
+  assert(is_sorted(Holes) && "the holes must be in ascending order");
   SmallVector<ByteRange> Parts;
   for (ByteRange Hole : Holes) {
     if (Bytes.Begin < Hole.Begin)

@@ -1,5 +1,8 @@
-// Which bytes of a stack slot are a copy of unchanging memory, at a given
-// point.
+// Says which bytes of a stack slot are a copy of immutable memory at a given
+// point. The slot is cut into segments at the edges of its writes. For each
+// segment that a read covers, a backward search of the CFG finds the writes
+// that reach the read. The segment is a copy if they all have the same source,
+// and is "edited" otherwise.
 
 #ifndef NVPTX_OPT_PASSES_MEMORY_COPYCONTENTS_H
 #define NVPTX_OPT_PASSES_MEMORY_COPYCONTENTS_H
@@ -24,7 +27,7 @@ public:
   CopyContents(llvm::AllocaInst &Slot, const PointerUses &Uses,
                Origins &Sources);
 
-  /// Whether anything is copied into the slot from unchanging memory.
+  /// Whether anything is copied into the slot from immutable memory.
   bool holdsCopy() const { return HoldsCopy; }
   /// Whether every other write has a fixed place, so that registers can hold
   /// it, or is a callee's, which may come to return it.

@@ -1,7 +1,18 @@
+// Forwards the reads of an alloca to the immutable memory that it is a copy of.
+// All reads are planned before any is rewritten.
+//
+// A load at a run-time index may meet edited bytes. It then reads both places
+// and selects; each edited range that it tests for is a "patch":
+//
+//   %copied = load i32, ptr %source.at.offset
+//   %edited = load i32, ptr %slot.at.16      ; fixed, so SROA promotes it
+//   %hit = icmp eq i64 %offset, 16
+//   %v = select i1 %hit, i32 %edited, i32 %copied
+
 #include "passes/memory/LocalCopies.h"
 
 #include "passes/memory/SlotOffsets.h"
-#include "passes/memory/Versions.h"
+#include "passes/memory/Specialization.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -113,7 +124,8 @@ std::optional<CopyView> Forwarder::viewFor(const Access &Read) {
   if (Read.Kind != Access::Read || I.isVolatile() || I.isAtomic())
     return std::nullopt;
   std::optional View = Copy.Contents.view(Read.Extent, I);
-  // Bytes that a callee only promises not to fault on may differ.
+  // Edits do not matter in bytes that are only `dereferenceable`, and never
+  // read.
   if (View && Read.InCallee &&
       View->Source.readable(I.getDataLayout())
           .contains(Read.Extent & Copy.Contents.bytes()))
@@ -144,7 +156,8 @@ void Forwarder::plan() {
   planMixedReads();
 }
 
-/// Mixed pointers can only all move together, and so can their comparisons.
+/// A phi or select that mixes the slot with other memory is redirected as a
+/// whole, so every read through it must be forwardable to the same source.
 void Forwarder::planMixedReads() {
   // A phi may hold the slot that an earlier turn of a loop allocated.
   if (!Copy.Slot.isStaticAlloca())
@@ -277,7 +290,8 @@ static void subtractOffsets(PtrToIntInst &Address, const SlotOffsets &Offsets) {
   Address.eraseFromParent();
 }
 
-/// Offsets compare as the pointers do, and do not keep the slot alive.
+/// Rewrites comparisons and differences of pointers into the slot to use their
+/// offsets, which gives the same results and frees the slot.
 static void compareOffsets(const PointerUses &Uses,
                            const SlotOffsets &Offsets) {
   for (const Access &Each : Uses.Accesses) {
@@ -309,10 +323,10 @@ void Forwarder::apply() {
       Read->Operand->set(genericPointer(Read->instruction(), *MixedSource,
                                         Offsets.of(**Read->Operand)));
   // An offset may be a load that gets patched, so all are looked up first.
-  SmallVector<WeakTrackingVH> Looked;
+  SmallVector<WeakTrackingVH> ReadOffsets;
   for (const Forward &Step : Plan)
-    Looked.push_back(Offsets.of(**Step.Read->Operand));
-  for (auto [Step, Offset] : zip(Plan, Looked)) {
+    ReadOffsets.push_back(Offsets.of(**Step.Read->Operand));
+  for (auto [Step, Offset] : zip(Plan, ReadOffsets)) {
     Instruction &I = Step.Read->instruction();
     IRBuilder<> Builder(&I);
     if (!isa<LoadInst, MemTransferInst>(I))

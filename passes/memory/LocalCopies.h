@@ -1,4 +1,4 @@
-// The steps that remove a stack slot which holds a copy of unchanging memory.
+// The steps that remove a stack slot which holds a copy of immutable memory.
 
 #ifndef NVPTX_OPT_PASSES_MEMORY_LOCALCOPIES_H
 #define NVPTX_OPT_PASSES_MEMORY_LOCALCOPIES_H
@@ -28,7 +28,7 @@ unsigned forwardReads(LocalCopy &Copy, Origins &Sources, PointerWalker &Walker);
 /// on the path taken, by keeping the address of the last source instead.
 unsigned forwardThroughLastSource(LocalCopy &Copy, Origins &Sources);
 
-/// Replaces the slot by one for each stretch of bytes that is still read, if
+/// Replaces the slot by one for each partition of bytes that is still read, if
 /// that is less or other than the whole. Returns whether it did.
 bool splitSlot(LocalCopy &Copy);
 

@@ -1,9 +1,17 @@
 // A generic access must find its address space at run time, and cannot use the
 // read-only cache. The CUDA driver interface guarantees that the pointers which
 // a kernel is launched with are global, but the back end uses that only when
-// optimising, and not for first-class aggregates or copies. This pass makes
-// the accesses through such pointers global. A field that a write can reach
-// counts only if everything written to it is global too.
+// optimising, and not for first-class aggregates or copies.
+//
+//   %s = extractvalue { ptr, i64 } %param, 0
+//   %v = load float, ptr %s                            ; before
+//
+//   %g = addrspacecast ptr %s to ptr addrspace(1)      ; after
+//   %v = load float, ptr addrspace(1) %g
+//
+// This pass runs SpaceAnalysis on each kernel by itself, and rewrites the
+// accesses that it proves global. A field that a write can reach counts only if
+// everything written to it is global too.
 
 #include "passes/memory/PointerRebuilder.h"
 #include "passes/memory/SpaceAnalysis.h"
@@ -23,7 +31,7 @@ static bool markKernel(Function &Kernel, PassContext &Context) {
   PointerRebuilder Global(Kernel, NVPTXAS::ADDRESS_SPACE_GLOBAL);
   unsigned Count = 0;
   for (auto &[Address, Fact] : Facts.Accesses)
-    if (Fact.Space == NVPTXAS::ADDRESS_SPACE_GLOBAL && Fact.Hidden) {
+    if (Fact.Space == NVPTXAS::ADDRESS_SPACE_GLOBAL && Fact.IsOpaque) {
       Global.rebuild(*Address);
       ++Count;
     }

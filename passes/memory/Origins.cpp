@@ -49,7 +49,7 @@ Value *Origin::emitGeneric(IRBuilderBase &Builder, Value *Offset) const {
       Builder.getPtrTy());
 }
 
-bool Origins::isUnchanging(Value &Object) {
+bool Origins::isImmutable(Value &Object) {
   // A variable of the constant space can only be set by the host.
   if (auto *Variable = dyn_cast<GlobalVariable>(&Object))
     return isInConstantSpace(Object) ||
@@ -62,7 +62,7 @@ bool Origins::isUnchanging(Value &Object) {
     return isInConstantSpace(Object) ||
            F.getAttributes().hasParamAttr(Param->getArgNo(),
                                           mark::ImmutableParam);
-  auto [Entry, IsNew] = UnchangingParams.try_emplace(Param);
+  auto [Entry, IsNew] = ImmutableParams.try_emplace(Param);
   if (IsNew) {
     PointerUses Uses = Walker.usesOf(*Param);
     Entry->second = isKernel(*Param->getParent())
@@ -91,7 +91,7 @@ bool Origins::hasAddress(const Origin &Source) const {
 std::optional<Origin> Origins::ofPointer(Value &Pointer, Align Known) {
   SmallVector<Value *, 2> Objects = objectsOf(Pointer);
   if (Objects.empty() ||
-      !all_of(Objects, [&](Value *Object) { return isUnchanging(*Object); }))
+      !all_of(Objects, [&](Value *Object) { return isImmutable(*Object); }))
     return std::nullopt;
   const DataLayout &Layout = F.getDataLayout();
   APInt Offset(Layout.getIndexTypeSizeInBits(Pointer.getType()), 0);

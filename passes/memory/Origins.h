@@ -10,7 +10,7 @@
 
 namespace nvptxopt {
 
-/// The address `Base + Delta` in unchanging memory. Byte N of a copy of it
+/// The address `Base + Delta` in immutable memory. Byte N of a copy of it
 /// equals the byte at `Base + Delta + N`.
 struct Origin {
   llvm::Value *Base;
@@ -45,7 +45,7 @@ public:
       : F(F), Walker(Walker), Context(Context),
         ConstantsHaveAddress(ConstantsHaveAddress) {}
 
-  /// Where `Pointer` points, if that memory is unchanging.
+  /// Where `Pointer` points, if that memory is immutable.
   std::optional<Origin> ofPointer(llvm::Value &Pointer, llvm::Align Known = {});
   /// Where the bytes of `V` were read from.
   std::optional<Origin> ofValue(llvm::Value &V);
@@ -59,7 +59,7 @@ public:
   InstructionOrder Order;
 
 private:
-  bool isUnchanging(llvm::Value &Object);
+  bool isImmutable(llvm::Value &Object);
   std::optional<Origin> ofMembers(llvm::InsertValueInst &Last);
   std::optional<Origin> ofElementCopy(llvm::StoreInst &Store,
                                       llvm::AllocaInst &Object);
@@ -68,7 +68,7 @@ private:
   PointerWalker &Walker;
   PassContext &Context;
   const bool ConstantsHaveAddress;
-  llvm::DenseMap<const llvm::Argument *, bool> UnchangingParams;
+  llvm::DenseMap<const llvm::Argument *, bool> ImmutableParams;
 };
 
 } // namespace nvptxopt

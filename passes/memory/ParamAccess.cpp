@@ -2,7 +2,7 @@
 #include "passes/analysis/Addresses.h"
 #include "passes/analysis/UseWalk.h"
 #include "passes/memory/PointerRebuilder.h"
-#include "passes/memory/Versions.h"
+#include "passes/memory/Specialization.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/utils/Byval.h"
 
@@ -59,6 +59,8 @@ static bool isDeclaredReadOnly(const Argument &Param) {
 
 Instruction *reasonToCopy(const Argument &Param, const PointerUses &Uses,
                           const GpuTarget &Target) {
+  assert(isPlainByval(Param) && isKernel(*Param.getParent()) &&
+         "not a kernel's byval parameter");
   if (!canAddressParams(Target))
     return useOfAddress(Uses);
   if (isGridConstant(Param))
@@ -92,7 +94,8 @@ void copyToLocal(Argument &Param, const PointerUses &Uses) {
   copyByvalToStack(Param);
 }
 
-/// The uses that the back end overlooks, and feeds the parameter's offset.
+/// The uses that the back end does not rewrite. They would get the parameter's
+/// offset instead of its address.
 static SmallVector<Use *> overlookedUses(Argument &Param) {
   UseWalk Walk = walkUses(&Param, [](const Use &Operand) {
     return derivesPointer(Operand) &&

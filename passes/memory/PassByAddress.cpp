@@ -2,7 +2,7 @@
 #include "passes/analysis/OffsetRanges.h"
 #include "passes/memory/CopyContents.h"
 #include "passes/memory/SlotOffsets.h"
-#include "passes/memory/Versions.h"
+#include "passes/memory/Specialization.h"
 #include "passes/nvvm/Marks.h"
 #include "passes/utils/Byval.h"
 #include "passes/utils/Signature.h"
@@ -59,6 +59,8 @@ loadAggregates(Function &F, const Signature &New,
 }
 
 Function &makeByval(Function &Kernel, ArrayRef<unsigned> Positions) {
+  assert(Kernel.hasKernelCallingConv() && directCallsTo(Kernel).empty() &&
+         "calls would keep passing values");
   const DataLayout &Layout = Kernel.getDataLayout();
   LLVMContext &Context = Kernel.getContext();
   FunctionType &Old = *Kernel.getFunctionType();
@@ -159,7 +161,8 @@ static Function &returnWords(Function &F, ArrayRef<PlacedWord> Words) {
   return Changed;
 }
 
-/// A copy of the whole serves a byval parameter that cannot be read in place.
+/// Returns `Form`, widened to a copy of all the bytes if `Param` is byval and
+/// cannot be read in place.
 static ArgumentForm formOfOwnCopy(Argument &Param, ArgumentForm Form,
                                   const PointerUses &Uses) {
   if (!Param.hasByValAttr())
@@ -230,7 +233,8 @@ Function &changeCallee(Function &F, const CallForm &Form,
     Words += Given.Words.size();
     describeAddress(Param, Given, Readable);
   }
-  // It now reaches through a parameter what it used to load the address of.
+  // A pointer that it used to load is now an argument, which changes what
+  // counts as argument memory.
   if (any_of(Form, [](const ArgumentForm &Each) {
         return any_of(Each.Words, std::mem_fn(&PassedWord::IsPointer));
       }))
@@ -256,6 +260,8 @@ static Value *takeWordsBack(IRBuilderBase &Builder, CallInst &Call,
 
 void changeCaller(CallInst &Call, const CallForm &Form,
                   ArrayRef<std::optional<Origin>> Sources) {
+  assert(Form.size() == Call.arg_size() && Sources.size() == Form.size() &&
+         "each argument needs a form and a source");
   IRBuilder<> Builder(&Call);
   LLVMContext &Context = Call.getContext();
   AttributeList Attributes =

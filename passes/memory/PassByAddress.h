@@ -1,5 +1,12 @@
-// Passes the address of unchanging memory where a call passed a copy of it,
-// and the rest of that copy in registers.
+// Rewrites a callee and its calls to pass the address of immutable memory where
+// they passed a copy of it, and the edited words of that copy in registers.
+//
+//   store i32 %n, ptr %copy.at.16                      ; before
+//   call void @f(ptr %copy)
+//
+//   call void @f(ptr %source, i32 %n)                  ; after
+//
+// The callee rebuilds the copy on entry, and its own turn then forwards it.
 
 #ifndef NVPTX_OPT_PASSES_MEMORY_PASSBYADDRESS_H
 #define NVPTX_OPT_PASSES_MEMORY_PASSBYADDRESS_H

@@ -1,12 +1,16 @@
-// A callee that compares two of its parameters may see where they point, so
-// neither could be moved. Given one pointer and a distance, it compares
-// pointers into one object, which tells it nothing about the object's address.
-// The same goes for a caller that compares a result with its argument.
+// A pointer that a callee compares with another parameter counts as escaped, so
+// neither argument could be forwarded. Given one pointer and a distance, the
+// callee compares pointers into one object, which reveals nothing about the
+// object's address. The same goes for a caller that compares a result with its
+// argument.
+//
+//   call i32 @sum(ptr %begin, ptr %end)                ; before
+//   call i32 @sum(ptr %begin, i64 %distance)           ; after
 
 #include "passes/memory/PassDistances.h"
 #include "passes/memory/CopiedParams.h"
-#include "passes/memory/Versions.h"
-#include "passes/memory/WorthMoving.h"
+#include "passes/memory/ForwardingCandidates.h"
+#include "passes/memory/Specialization.h"
 #include "passes/utils/Signature.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -17,11 +21,11 @@ namespace nvptxopt {
 
 namespace {
 
-class RangePasser {
+class DistancePasser {
 public:
-  RangePasser(Module &M, PassContext &Context)
+  DistancePasser(Module &M, PassContext &Context)
       : Context(Context), Walker(PointerWalker::of(Context)),
-        Movable(M, Walker, Context) {}
+        Candidates(M, Walker, Context) {}
 
   /// Each changes the first parameter that some calls allow, and returns
   /// whether there was one.
@@ -31,15 +35,15 @@ public:
 private:
   using Calls = SmallVector<CallInst *>;
 
-  Calls callsThatLend(Argument &Start,
-                      function_ref<bool(CallInst &)> Qualifies);
-  bool mayBeBound(Argument &Param);
+  Calls callsPassingCandidate(Argument &Start,
+                              function_ref<bool(CallInst &)> Qualifies);
+  bool isOnlyComparedOrRead(Argument &Param);
   bool isSourceOfResults(Argument &Param);
   bool useDistance(Argument &Start, const Calls &Chosen, const Signature &New);
 
   PassContext &Context;
   PointerWalker &Walker;
-  WorthMoving Movable;
+  ForwardingCandidates Candidates;
 };
 
 } // namespace
@@ -49,10 +53,9 @@ static bool isPlainPointer(const Argument &Param) {
          !Param.hasPointeeInMemoryValueAttr() && !Param.hasSwiftErrorAttr();
 }
 
-/// The calls that give `Start` a pointer which is worth moving.
-RangePasser::Calls
-RangePasser::callsThatLend(Argument &Start,
-                           function_ref<bool(CallInst &)> Qualifies) {
+/// The calls that pass a forwarding candidate as `Start`, and that qualify.
+DistancePasser::Calls DistancePasser::callsPassingCandidate(
+    Argument &Start, function_ref<bool(CallInst &)> Qualifies) {
   Calls Found;
   for (CallBase *Each : directCallsTo(*Start.getParent()))
     if (auto *Call = dyn_cast<CallInst>(Each);
@@ -60,14 +63,15 @@ RangePasser::callsThatLend(Argument &Start,
         !Call->getAttributes().hasParamAttr(Start.getArgNo(),
                                             Attribute::ByVal) &&
         !isBuiltForDebugging(*Call->getFunction()) &&
-        Movable.contains(*Call->getArgOperand(Start.getArgNo())) &&
+        Candidates.contains(*Call->getArgOperand(Start.getArgNo())) &&
         Qualifies(*Call))
       Found.push_back(Call);
   return Found;
 }
 
-/// Whether comparisons, here or in callees, may be all that holds `Param` back.
-bool RangePasser::mayBeBound(Argument &Param) {
+/// Whether `Param` escapes, but perhaps only by comparisons, here or in
+/// callees.
+bool DistancePasser::isOnlyComparedOrRead(Argument &Param) {
   PointerUses Uses = Walker.usesOf(Param);
   return Uses.firstWrite() && all_of(Uses.Accesses, [](const Access &Each) {
            Instruction &I = Each.instruction();
@@ -79,7 +83,7 @@ bool RangePasser::mayBeBound(Argument &Param) {
          });
 }
 
-bool RangePasser::isSourceOfResults(Argument &Param) {
+bool DistancePasser::isSourceOfResults(Argument &Param) {
   PointerUses Uses = Walker.usesOf(Param);
   return all_of(*Param.getParent(), [&](BasicBlock &Block) {
     auto *Return = dyn_cast<ReturnInst>(Block.getTerminator());
@@ -89,8 +93,8 @@ bool RangePasser::isSourceOfResults(Argument &Param) {
 
 /// Gives `Chosen` a version of their callee in which the one pointer that `New`
 /// makes an integer is its distance from `Start`.
-bool RangePasser::useDistance(Argument &Start, const Calls &Chosen,
-                              const Signature &New) {
+bool DistancePasser::useDistance(Argument &Start, const Calls &Chosen,
+                                 const Signature &New) {
   unsigned Position = Start.getArgNo();
   Function *F = Start.getParent();
   ValueToValueMapTy Copies;
@@ -104,12 +108,13 @@ bool RangePasser::useDistance(Argument &Start, const Calls &Chosen,
     Value *Address = Builder.CreatePtrToInt(Base, To);
     return Builder.CreateSub(Builder.CreatePtrToInt(V, To), Address);
   };
-  // What was promised of the start alone need not hold for the other too.
+  // The second pointer is now derived from the first, so the first's
+  // attributes, such as noalias or readonly, need not hold.
   auto ForgetStart = [&](auto &Holder) {
     Holder.setAttributes(Holder.getAttributes().removeParamAttributes(
         Holder.getContext(), Position));
   };
-  makePrivate(*F);
+  internalizeIfInline(*F);
   ForgetStart(*F);
   Context.invalidate(*F);
   Function &Version =
@@ -129,18 +134,19 @@ bool RangePasser::useDistance(Argument &Start, const Calls &Chosen,
   return true;
 }
 
-bool RangePasser::replaceEnd(Function &F) {
+bool DistancePasser::replaceEnd(Function &F) {
   for (auto [Start, End] :
        zip(F.args(), drop_begin(F.args(), !F.arg_empty()))) {
     if (!isPlainPointer(Start) || !isPlainPointer(End))
       continue;
     unsigned Last = End.getArgNo();
-    Calls Chosen = callsThatLend(Start, [&](CallInst &Call) {
+    Calls Chosen = callsPassingCandidate(Start, [&](CallInst &Call) {
       return !Call.isByValArgument(Last) &&
              getUnderlyingObject(Call.getArgOperand(Last - 1)) ==
                  getUnderlyingObject(Call.getArgOperand(Last));
     });
-    if (Chosen.empty() || !mayBeBound(Start) || !mayBeBound(End))
+    if (Chosen.empty() || !isOnlyComparedOrRead(Start) ||
+        !isOnlyComparedOrRead(End))
       continue;
     Signature New(*F.getFunctionType());
     New.Params[Last] = F.getDataLayout().getIntPtrType(F.getContext());
@@ -149,8 +155,8 @@ bool RangePasser::replaceEnd(Function &F) {
   return false;
 }
 
-bool RangePasser::replaceResult(Function &F) {
-  auto ShowsResult = [&](CallInst &Call) {
+bool DistancePasser::replaceResult(Function &F) {
+  auto ResultEscapes = [&](CallInst &Call) {
     return any_of(Walker.usesOf(Call).Accesses, [](const Access &Each) {
       return Each.Kind == Access::Escape;
     });
@@ -158,7 +164,7 @@ bool RangePasser::replaceResult(Function &F) {
   for (Argument &Start : F.args()) {
     if (!isPlainPointer(Start) || F.getReturnType() != Start.getType())
       continue;
-    Calls Chosen = callsThatLend(Start, ShowsResult);
+    Calls Chosen = callsPassingCandidate(Start, ResultEscapes);
     if (Chosen.empty() || !isSourceOfResults(Start))
       continue;
     Signature New(*F.getFunctionType());
@@ -170,7 +176,7 @@ bool RangePasser::replaceResult(Function &F) {
 
 bool passDistances(Module &M, PassContext &Context) {
   CallOrder Order(M);
-  RangePasser Passer(M, Context);
+  DistancePasser Passer(M, Context);
   bool Changed = false;
   for (Function *F : reverse(Order.calleesFirst()))
     if (!Order.isMutuallyRecursive(*F) && !isBuiltForDebugging(*F) &&

@@ -6,7 +6,7 @@
 namespace nvptxopt {
 
 /// Turns `f(Begin, End)` into `f(Begin, End - Begin)` where both point into one
-/// parameter, or one copy of unchanging memory; likewise a result that points
+/// parameter, or one copy of immutable memory; likewise a result that points
 /// there. Returns whether any call changed.
 bool passDistances(llvm::Module &M, PassContext &Context);
 

@@ -62,6 +62,7 @@ static Value *convert(IRBuilderBase &Builder, Value &Root, PointerType *To,
 }
 
 Value *PointerRebuilder::replaceRoot(Value &Root) {
+  assert(Root.getType()->isPointerTy() && "only scalar pointers are rebuilt");
   IRBuilder<> Builder(F.getContext());
   if (auto *Definition = dyn_cast<Instruction>(&Root)) {
     Builder.SetInsertPoint(*Definition->getInsertionPointAfterDef());

@@ -1,12 +1,31 @@
-// The back end infers address spaces within one function, and only through
-// address arithmetic. This pass proves them across calls, returns, memory and
-// integers, and rewrites the accesses. A callee whose callers disagree, or that
-// other modules can call, gets a version for each kind of call.
+// A generic access must find its address space at run time, and cannot use the
+// read-only cache. LLVM's InferAddressSpaces works within one function, and
+// only through address arithmetic. This pass proves address spaces across
+// calls, returns, memory and integers, and rewrites the accesses. Signatures
+// stay, so a test for null keeps its meaning.
+//
+//   define internal float @get(ptr %p) {    ; every caller passes shared memory
+//     %v = load float, ptr %p                          ; before
+//
+//     %s = addrspacecast ptr %p to ptr addrspace(3)    ; after
+//     %v = load float, ptr addrspace(3) %s
+//
+// 1. Bottom-up, SpaceAnalysis summarises each function: the space of each
+//    access, call argument and result, in terms of the function's own inputs.
+//    SpaceFact.h describes the lattice.
+// 2. Top-down, the calls of each function are grouped by the spaces that they
+//    pass. A group whose spaces decide an access gets a specialisation, unless
+//    it is the only group and no other module can call the function. The
+//    summary is then evaluated for the group, the accesses are rewritten, and
+//    the spaces of the function's own calls are recorded.
+// 3. If an inline function has become internal, its body can now be trusted,
+// and
+//    the pass starts again.
 
 #include "passes/analysis/Addresses.h"
 #include "passes/memory/PointerRebuilder.h"
 #include "passes/memory/SpaceAnalysis.h"
-#include "passes/memory/Versions.h"
+#include "passes/memory/Specialization.h"
 #include "passes/support/PassContext.h"
 
 #include "llvm/IR/Module.h"
@@ -29,7 +48,8 @@ public:
   void run();
 
   bool Changed = false;
-  /// A body that another could have replaced can now be trusted.
+  /// Whether an inline function became internal, so that its body can be
+  /// trusted.
   bool MayLearnMore = false;
 
 private:
@@ -58,7 +78,8 @@ static unsigned resolve(const SpaceFact &Fact, const InputSpaces &Given) {
   for (auto [Bit, Input] : enumerate(Given))
     if (Fact.Inputs >> Bit & 1)
       Space = joinSpaces(Space, Input);
-  return Space == ADDRESS_SPACE_PARAM ? unsigned(SpaceFact::Anywhere) : Space;
+  return Space == ADDRESS_SPACE_PARAM ? unsigned(SpaceFact::Overdefined)
+                                      : Space;
 }
 
 /// Whether PTX has this access for the space.
@@ -79,7 +100,8 @@ static bool existsIn(unsigned Space, const Use &Address) {
          (Space == ADDRESS_SPACE_CONST && IsRead && !I.isAtomic());
 }
 
-/// With `Given`, only the inputs that do decide something count.
+/// Returns the inputs that could decide the space of an access, one bit each.
+/// With `Given`, only those count that do decide one.
 uint64_t Propagation::inputsThatMatter(const FunctionSpaces &Known,
                                        const InputSpaces *Given) const {
   uint64_t Inputs = 0;
@@ -97,7 +119,7 @@ uint64_t Propagation::inputsThatMatter(const FunctionSpaces &Known,
 void Propagation::recordCall(CallInst &Call, ArrayRef<SpaceFact> Arguments,
                              const InputSpaces &Given) {
   Function *Callee = Call.getCalledFunction();
-  InputSpaces Passed(Arguments.size(), SpaceFact::Anywhere);
+  InputSpaces Passed(Arguments.size(), SpaceFact::Overdefined);
   for (auto [Bit, Fact] : enumerate(Arguments))
     if (Useful.lookup(Callee) >> Bit & 1)
       Passed[Bit] = resolve(Fact, Given);
@@ -108,15 +130,15 @@ void Propagation::explainGeneric(Function &F, const InputSpaces &Given) {
   const FunctionSpaces &Known = Facts.at(&F);
   for (auto &[Address, Fact] : Known.Accesses) {
     if (Fact.Space == ADDRESS_SPACE_PARAM ||
-        resolve(Fact, Given) != SpaceFact::Anywhere)
+        resolve(Fact, Given) != SpaceFact::Overdefined)
       continue;
-    const Value *Culprit = Fact.Culprit;
+    const Value *Cause = Fact.Cause;
     for (auto [Bit, Input] : enumerate(Known.Inputs))
       if (Fact.Inputs >> Bit & 1 &&
-          (!Culprit || Given[Bit] == SpaceFact::Anywhere))
-        Culprit = F.getArg(Input.Position);
+          (!Cause || Given[Bit] == SpaceFact::Overdefined))
+        Cause = F.getArg(Input.Position);
     Context.missed(*Address->getUser(),
-                   "the access stays generic because of " + describe(*Culprit));
+                   "the access stays generic because of " + describe(*Cause));
   }
 }
 
@@ -135,7 +157,7 @@ void Propagation::rewrite(Function &F, Function &Version,
   std::map<unsigned, SmallVector<Use *>> BySpace;
   for (auto &[Address, Fact] : Known.Accesses)
     if (unsigned Space = resolve(Fact, Given);
-        (Fact.Hidden || Space == ADDRESS_SPACE_SHARED_CLUSTER) &&
+        (Fact.IsOpaque || Space == ADDRESS_SPACE_SHARED_CLUSTER) &&
         existsIn(Space, *Address))
       BySpace[Space].push_back(&InVersion(Address->getUser())
                                     ->getOperandUse(Address->getOperandNo()));
@@ -162,7 +184,7 @@ void Propagation::specialize(Function &F) {
 
   // The function itself serves the calls that get no version of their own.
   InputSpaces Rest(Known.Inputs.size(),
-                   KnowsCallers ? SpaceFact::Nowhere : SpaceFact::Anywhere);
+                   KnowsCallers ? SpaceFact::Unknown : SpaceFact::Overdefined);
   bool IsTaken = !KnowsCallers;
   auto Gains = [&](auto &Group) {
     return inputsThatMatter(Known, &Group.first) != 0;
@@ -186,10 +208,10 @@ void Propagation::specialize(Function &F) {
   // The linker may choose an inline function's body for other modules' calls,
   // so it either becomes internal or assumes nothing, even for its callees.
   if (F.hasLinkOnceODRLinkage() && inputsThatMatter(Known, &Rest)) {
-    makePrivate(F);
+    internalizeIfInline(F);
     Changed = MayLearnMore = true;
   } else if (!F.hasLocalLinkage()) {
-    fill(Rest, SpaceFact::Anywhere);
+    fill(Rest, SpaceFact::Overdefined);
   }
   ValueToValueMapTy None;
   rewrite(F, F, Rest, None);

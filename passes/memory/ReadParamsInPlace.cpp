@@ -1,14 +1,40 @@
 // A copy of a parameter that is indexed at run time, or passed on, lives in
 // local memory: each thread writes all of it before reading any, which can be
-// fifty times slower than the kernel's work. Parameters cannot change, so reads
-// of such a copy go to the parameter itself, here and in callees, and only the
-// bytes that are edited stay behind. Copies of constants go the same way.
+// fifty times slower than the kernel's work. SROA cannot promote such an
+// alloca, and memcpyopt forwards it only if it is written once. Parameters and
+// constants are immutable, so this pass forwards reads of a copy to its source,
+// here and in callees, and only the bytes that are overwritten ("edited") stay
+// behind.
+//
+//   define ptx_kernel void @k(ptr byval(%P) %p, i64 %i) {   ; before
+//     %q = alloca %P
+//     call void @llvm.memcpy(ptr %q, ptr %p, i64 352, i1 false)
+//     %e = getelementptr float, ptr %q, i64 %i
+//     %v = load float, ptr %e
+//
+//     %offset = mul i64 %i, 4                               ; after
+//     %e = getelementptr i8, ptr %p, i64 %offset
+//     %v = load float, ptr %e
+//
+// The pass repeats these steps until nothing changes:
+//
+// 1. Callees that compare two pointers into one copy take a pointer and a
+//    distance instead, so that the address no longer escapes (PassDistances).
+// 2. Bottom-up, it finds the parameters that callees would copy (CopiedParams).
+// 3. Top-down, for each function:
+//    a. It makes the specialisations that its callers planned, which take an
+//       address or a struct's members instead of a copy (PassByAddress).
+//    b. For each alloca, a reaching-definitions search says which bytes are a
+//       copy of which source at each read (Origins, CopyContents). Those reads
+//       are forwarded (ForwardReads, LastSource).
+//    c. It partitions what is left of the alloca (SplitSlot), and runs SROA.
+//    d. It plans specialisations for its own calls (CallPlans).
 
 #include "passes/memory/CallPlans.h"
 #include "passes/memory/LocalCopies.h"
 #include "passes/memory/ParamAccess.h"
 #include "passes/memory/PassDistances.h"
-#include "passes/memory/Versions.h"
+#include "passes/memory/Specialization.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/support/PassContext.h"
 #include "passes/utils/Signature.h"
@@ -25,15 +51,16 @@ using namespace llvm;
 namespace nvptxopt {
 namespace {
 
-/// Each round peels one level of pointers to copies; real code has a few.
+/// Each round forwards one level of copies that hold pointers to other copies.
+/// Real code has only a few levels.
 constexpr unsigned MaxRounds = 32;
 
 /// One sweep from the kernels down to the leaves of the call graph.
-class Sweep {
+class TopDownSweep {
 public:
-  Sweep(Module &M, PassContext &Context)
+  TopDownSweep(Module &M, PassContext &Context)
       : Context(Context), Order(M), Walker(PointerWalker::of(Context)),
-        Movable(M, Walker, Context),
+        Candidates(M, Walker, Context),
         ConstantsHaveAddress(canAddressConstants(M, Context.options())) {}
 
   bool run();
@@ -53,7 +80,7 @@ private:
   PassContext &Context;
   CallOrder Order;
   PointerWalker &Walker;
-  WorthMoving Movable;
+  ForwardingCandidates Candidates;
   const bool ConstantsHaveAddress;
   CopiedParams Copied;
   DenseMap<const Function *, std::vector<CallPlan>> PlansByCallee;
@@ -72,24 +99,26 @@ static SmallVector<WeakVH> slotsOf(Function &F) {
   return Slots;
 }
 
-void Sweep::noteChange(Function &F) {
+void TopDownSweep::noteChange(Function &F) {
   Context.invalidate(F);
   Changed = true;
 }
 
-void Sweep::promoteSlots(Function &F) {
+void TopDownSweep::promoteSlots(Function &F) {
   if (F.hasOptNone())
     return;
-  // SROA may never finish with a pointer there that is its own operand.
+  // In unreachable code a pointer may be its own operand, and SROA then hangs.
   if (EliminateUnreachableBlocks(F))
     noteChange(F);
   Context.analyses().invalidate(
       F, SROAPass(SROAOptions::PreserveCFG).run(F, Context.analyses()));
 }
 
-/// Makes every parameter that matters a byval one that is never written.
-Function &Sweep::prepareKernel(Function &Kernel) {
-  // The back end aligns the two kinds of parameter alike only up to here.
+/// Turns a kernel's spilled aggregate parameters into byval ones, and moves the
+/// writes of byval parameters to copies, so that all are immutable sources.
+Function &TopDownSweep::prepareKernel(Function &Kernel) {
+  // Beyond this, the back end aligns aggregate and byval parameters
+  // differently.
   constexpr uint64_t MaxAlignment = 128;
   SmallVector<unsigned> Spilled;
   for (Argument &Param : Kernel.args())
@@ -114,7 +143,8 @@ Function &Sweep::prepareKernel(Function &Kernel) {
   return *Result;
 }
 
-/// Such a copy would count as an edit of all its bytes.
+/// Erases each memcpy or memmove whose source is its destination, which would
+/// otherwise count as an edit of all its bytes.
 static bool dropCopiesOntoItself(const PointerUses &Uses) {
   SmallVector<Instruction *> Idle;
   for (const Access &Each : Uses.Accesses)
@@ -128,7 +158,7 @@ static bool dropCopiesOntoItself(const PointerUses &Uses) {
   return !Idle.empty();
 }
 
-bool Sweep::removeCopies(Function &F) {
+bool TopDownSweep::removeCopies(Function &F) {
   Origins Sources = originsIn(F);
   SmallVector<WeakVH> Pending = slotsOf(F);
   unsigned Forwarded = 0;
@@ -167,7 +197,7 @@ bool Sweep::removeCopies(Function &F) {
   return Forwarded || Shrunk;
 }
 
-void Sweep::simplify(Function &F) {
+void TopDownSweep::simplify(Function &F) {
   if (isBuiltForDebugging(F))
     return;
   // Fields that reach registers may be pointers to further copies.
@@ -176,7 +206,7 @@ void Sweep::simplify(Function &F) {
     promoteSlots(F);
   }
   Origins Sources = originsIn(F);
-  for (CallPlan &Plan : planCalls(F, Copied, Movable, Walker, Sources))
+  for (CallPlan &Plan : planCalls(F, Copied, Candidates, Walker, Sources))
     PlansByCallee[Plan.Call->getCalledFunction()].push_back(std::move(Plan));
   // Scalar evolution takes a hundred kilobytes even for a small function.
   Context.invalidate(F);
@@ -184,7 +214,7 @@ void Sweep::simplify(Function &F) {
 
 /// Carries out the callers' plans. Returns the functions that now stand for
 /// `F`.
-SmallVector<Function *> Sweep::makeVersions(Function &F) {
+SmallVector<Function *> TopDownSweep::makeVersions(Function &F) {
   std::vector<CallPlan> Plans = std::move(PlansByCallee[&F]);
   SmallVector<Function *> Versions = {&F};
   if (Plans.empty() || Order.isMutuallyRecursive(F) || callsItself(F) ||
@@ -205,7 +235,7 @@ SmallVector<Function *> Sweep::makeVersions(Function &F) {
     Function *Version = IsLast ? &F : cloneFor(F, Calls, Copies, Context);
     if (!Version)
       continue;
-    makePrivate(*Version);
+    internalizeIfInline(*Version);
     Function &New = changeCallee(*Version, Form, Context);
     (IsLast ? Versions.front() : Versions.emplace_back()) = &New;
     bool InWords = any_of(Form, [](const ArgumentForm &Each) {
@@ -226,7 +256,7 @@ SmallVector<Function *> Sweep::makeVersions(Function &F) {
   return Versions;
 }
 
-bool Sweep::run() {
+bool TopDownSweep::run() {
   for (Function *F : Order.calleesFirst())
     if (!Order.isMutuallyRecursive(*F))
       Copied.examine(*F);
@@ -237,7 +267,7 @@ bool Sweep::run() {
       for (Function *Version : makeVersions(*F))
         simplify(*Version);
   }
-  // Only now, because plans hold on to the values of their callers.
+  // SROA could not run earlier, because plans refer to their callers' values.
   for (Function *F : PassingWords)
     promoteSlots(*F);
   return Changed;
@@ -268,7 +298,7 @@ static void explainByvalArguments(Function &F, Origins &Sources,
                                 " is still copied for " + describe(I));
 }
 
-void Sweep::explainCopies() {
+void TopDownSweep::explainCopies() {
   for (Function *F : reverse(Order.calleesFirst())) {
     Origins Sources = originsIn(*F);
     explainByvalArguments(*F, Sources, Context);
@@ -285,18 +315,19 @@ void Sweep::explainCopies() {
 }
 
 bool readParamsInPlace(Module &M, PassContext &Context) {
-  // A changed callee may free a copy in its caller, which has had its turn.
+  // Specialising a callee may make a copy removable in a caller that the sweep
+  // has already visited, so it is repeated.
   unsigned Round = 0;
   for (; Round != MaxRounds; ++Round) {
     bool Prepared = passDistances(M, Context);
     if (Prepared)
       Context.invalidateModule();
-    if (!Sweep(M, Context).run() && !Prepared)
+    if (!TopDownSweep(M, Context).run() && !Prepared)
       break;
     Context.invalidateModule();
   }
   if (Context.remarksEnabled())
-    Sweep(M, Context).explainCopies();
+    TopDownSweep(M, Context).explainCopies();
   return Round != 0;
 }
 

@@ -1,16 +1,28 @@
 // The constant bank, which holds kernel parameters and __constant__ data,
 // serves one address at a time: a warp whose lanes read different entries of a
-// table takes up to 32 turns. A generic load of the same bytes goes through L1,
-// which serves all lanes at once. So reads whose address may differ by lane
-// become generic, in a way that the back end cannot undo; the rest stay in the
-// bank.
+// table takes up to 32 turns. A generic or global load of the same bytes goes
+// through L1, which serves all lanes at once.
+//
+//   %e = getelementptr float, ptr addrspace(4) @table, i32 %tid    ; before
+//
+//   %t = call ptr @llvm.strip.invariant.group(                     ; after
+//       ptr addrspacecast (ptr addrspace(4) @table to ptr))
+//   %e = getelementptr float, ptr %t, i32 %tid
+//
+// The intrinsic keeps the back end from inferring the space again. A table that
+// only this module can name is read from a copy in global memory instead.
+//
+// The pass first finds the reads of the bank and the functions that lead to
+// them. It then runs uniformity analysis top-down, so that a callee's parameter
+// is as uniform as its arguments, and rewrites the reads with divergent
+// addresses. The rest stay in the bank.
 
 #include "passes/analysis/Addresses.h"
 #include "passes/analysis/LaneVariance.h"
 #include "passes/memory/GlobalTables.h"
 #include "passes/memory/ParamAccess.h"
 #include "passes/memory/PointerRebuilder.h"
-#include "passes/memory/Versions.h"
+#include "passes/memory/Specialization.h"
 #include "passes/nvvm/AddressSpaces.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/support/PassContext.h"

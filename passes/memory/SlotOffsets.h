@@ -17,7 +17,10 @@ public:
   ~SlotOffsets();
 
   /// `Pointer` must not be mixed.
-  llvm::Value *of(llvm::Value &Pointer) const { return Offsets.at(&Pointer); }
+  llvm::Value *of(llvm::Value &Pointer) const {
+    assert(Offsets.contains(&Pointer) && "a mixed pointer has no offset");
+    return Offsets.at(&Pointer);
+  }
 
 private:
   llvm::Value *emit(llvm::IRBuilderBase &Builder, llvm::Instruction &Step);

@@ -1,7 +1,7 @@
 #include "passes/memory/SpaceAnalysis.h"
 #include "passes/analysis/Addresses.h"
 #include "passes/analysis/OffsetRanges.h"
-#include "passes/memory/Versions.h"
+#include "passes/memory/Specialization.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/utils/Signature.h"
 
@@ -61,31 +61,31 @@ void SpaceAnalysis::expand(Node N, Value &V, int64_t Offset) {
   bool IsAggregate = V.getType()->isAggregateType();
   if (IsAggregate ? V.getType()->isScalableTy()
                   : Offset != 0 || !isWord(V.getType()))
-    return Graph.setAnywhere(N);
+    return Graph.markOverdefined(N);
   if (auto *Fixed = dyn_cast<Constant>(&V)) {
     if (isa<UndefValue>(V) || Fixed->isNullValue())
-      return Graph.hide(N);
+      return Graph.markOpaque(N);
     if (IsAggregate) {
       Constant *Word =
           ConstantFoldLoadFromConst(Fixed, PointerType::get(V.getContext(), 0),
                                     APInt(64, Offset), Layout);
-      return Word ? Graph.connect(nodeOf(*Word), N) : Graph.setAnywhere(N);
+      return Word ? Graph.connect(nodeOf(*Word), N) : Graph.markOverdefined(N);
     }
   }
   if (auto *Param = dyn_cast<Argument>(&V))
     return expandParam(N, *Param, Offset);
   if (auto *Op = dyn_cast<Operator>(&V))
     return expandOperator(N, *Op, Offset);
-  Graph.setAnywhere(N);
+  Graph.markOverdefined(N);
 }
 
 void SpaceAnalysis::expandParam(Node N, Argument &Param, int64_t Offset) {
   if (Param.hasByValAttr())
     Graph.include(N, {isKernel(F) ? ADDRESS_SPACE_PARAM : ADDRESS_SPACE_LOCAL});
   else if (IsLaunched)
-    Graph.include(N, {.Space = SpaceFact::FromHost, .Hidden = true});
+    Graph.include(N, {.Space = SpaceFact::FromHost, .IsOpaque = true});
   else if (isKernel(F))
-    Graph.setAnywhere(N);
+    Graph.markOverdefined(N);
   else
     Graph.connect(nodeOfInput({Param.getArgNo(),
                                /*InMemory=*/false,
@@ -100,7 +100,7 @@ static unsigned specificSpace(unsigned Space) {
       Space == ADDRESS_SPACE_GLOBAL || Space == ADDRESS_SPACE_SHARED ||
       Space == ADDRESS_SPACE_CONST || Space == ADDRESS_SPACE_LOCAL ||
       Space == ADDRESS_SPACE_SHARED_CLUSTER;
-  return HasAccesses ? Space : unsigned(SpaceFact::Anywhere);
+  return HasAccesses ? Space : unsigned(SpaceFact::Overdefined);
 }
 
 void SpaceAnalysis::expandOperator(Node N, Operator &Op, int64_t Offset) {
@@ -117,7 +117,7 @@ void SpaceAnalysis::expandOperator(Node N, Operator &Op, int64_t Offset) {
   case Instruction::GetElementPtr:
     // An offset from null is an address made from an integer.
     if (isa<ConstantPointerNull>(Op.getOperand(0)))
-      return Graph.setAnywhere(N);
+      return Graph.markOverdefined(N);
     return Follow(Op.getOperand(0));
   case Instruction::Select:
     Follow(Op.getOperand(1));
@@ -134,7 +134,7 @@ void SpaceAnalysis::expandOperator(Node N, Operator &Op, int64_t Offset) {
   case Instruction::IntToPtr:
   case Instruction::BitCast:
   case Instruction::Freeze:
-    Graph.hide(N);
+    Graph.markOpaque(N);
     return Follow(Op.getOperand(0));
   case Instruction::Add:
   case Instruction::Sub:
@@ -146,7 +146,7 @@ void SpaceAnalysis::expandOperator(Node N, Operator &Op, int64_t Offset) {
     return expandAggregate(N, cast<Instruction>(Op), Offset);
   case Instruction::Load: {
     auto &Load = cast<LoadInst>(Op);
-    Graph.hide(N);
+    Graph.markOpaque(N);
     return addPointee(N, *Load.getPointerOperand(),
                       {{Offset, Offset + WordSize},
                        commonAlignment(Load.getAlign(), Offset) >= WordSize,
@@ -155,7 +155,7 @@ void SpaceAnalysis::expandOperator(Node N, Operator &Op, int64_t Offset) {
   case Instruction::Call:
     return expandCall(N, cast<CallInst>(Op), Offset);
   default:
-    return Graph.setAnywhere(N);
+    return Graph.markOverdefined(N);
   }
 }
 
@@ -203,14 +203,14 @@ void SpaceAnalysis::expandArithmetic(Node N, Operator &Op) {
   else if (Op.getOpcode() != Instruction::Sub && IsAdjustment(Op.getOperand(0)))
     Graph.connect(nodeOf(*Op.getOperand(1)), N);
   else
-    Graph.setAnywhere(N);
+    Graph.markOverdefined(N);
 }
 
 void SpaceAnalysis::expandAggregate(Node N, Instruction &I, int64_t Offset) {
   Value &Whole = *I.getOperand(0);
   if (Whole.getType()->isScalableTy())
-    return Graph.setAnywhere(N);
-  Graph.hide(N);
+    return Graph.markOverdefined(N);
+  Graph.markOpaque(N);
   if (auto *Extract = dyn_cast<ExtractValueInst>(&I))
     return Graph.connect(
         nodeOf(Whole, Offset + offsetOfMember(Whole.getType(),
@@ -225,7 +225,7 @@ void SpaceAnalysis::expandAggregate(Node N, Instruction &I, int64_t Offset) {
   if (Replaced.contains(Word))
     Graph.connect(nodeOf(Member, Offset - Begin), N);
   else if (Replaced.overlaps(Word))
-    Graph.setAnywhere(N);
+    Graph.markOverdefined(N);
   else
     Graph.connect(nodeOf(Whole, Offset), N);
 }
@@ -236,14 +236,14 @@ const FunctionSpaces *SpaceAnalysis::factsOfCallee(const CallInst &Call) const {
 }
 
 void SpaceAnalysis::expandCall(Node N, CallInst &Call, int64_t Offset) {
-  Graph.hide(N);
+  Graph.markOpaque(N);
   if (Call.getIntrinsicID() == Intrinsic::nvvm_mapa)
     return Graph.include(N, {ADDRESS_SPACE_SHARED_CLUSTER});
   if (redirectableCallee(Call) == &F)
     return Graph.connect(nodeOfResult(Offset), N);
   const FunctionSpaces *Callee = factsOfCallee(Call);
   if (!Callee || !Callee->Results.contains(Offset))
-    return Graph.setAnywhere(N);
+    return Graph.markOverdefined(N);
   SpaceFact Returns = Callee->Results.lookup(Offset);
   Graph.include(N, {Returns.Space});
   for (auto [Bit, Input] : enumerate(Callee->Inputs))
@@ -271,11 +271,11 @@ SpaceAnalysis::Node SpaceAnalysis::nodeOfInput(const SpaceInput &Input) {
     return Entry->second;
   Node N = Entry->second = Graph.add(F.getArg(Input.Position));
   if (Result.Inputs.size() == MaxInputs) {
-    Graph.setAnywhere(N);
+    Graph.markOverdefined(N);
     return N;
   }
   Graph.include(
-      N, {.Inputs = uint64_t(1) << Result.Inputs.size(), .Hidden = true});
+      N, {.Inputs = uint64_t(1) << Result.Inputs.size(), .IsOpaque = true});
   Result.Inputs.push_back(Input);
   for (CallInst *Call : SelfCalls)
     Graph.connect(nodeOfArgument(*Call, Input), N);
@@ -325,7 +325,7 @@ FunctionSpaces SpaceAnalysis::run() && {
   auto FactOf = [&](Node N) { return Graph[N]; };
   for (auto [Address, N] : Accesses) {
     SpaceFact Fact = Graph[N];
-    Fact.Hidden |= isMatrixAccess(*cast<Instruction>(Address->getUser()));
+    Fact.IsOpaque |= isMatrixAccess(*cast<Instruction>(Address->getUser()));
     Result.Accesses.push_back({Address, Fact});
   }
   for (auto &[Call, Nodes] : Calls)

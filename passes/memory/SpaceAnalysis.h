@@ -1,7 +1,12 @@
 // Proves which address space generic pointers are in. It follows pointer-sized
 // words through arithmetic, aggregates, memory whose every write is known,
 // integers and calls. What a function's callers decide stays symbolic, so that
-// one analysis serves every version of the function.
+// one analysis serves every specialisation of the function.
+//
+// The analysis is demand-driven and flow-insensitive. Starting from accesses,
+// call arguments and results, it makes a SpaceGraph node for each word of a
+// value or of an object's contents, with an edge from wherever that word may
+// come. Anything unfamiliar is overdefined. The graph is then solved.
 
 #ifndef NVPTX_OPT_PASSES_MEMORY_SPACEANALYSIS_H
 #define NVPTX_OPT_PASSES_MEMORY_SPACEANALYSIS_H
@@ -70,7 +75,8 @@ private:
   const int64_t WordSize;
   /// Whether the driver guarantees that the pointers it passes are global.
   const bool IsLaunched;
-  /// Copies that shift an array onto itself would make one for each element.
+  /// Without this limit, a memmove that shifts an array would make a node for
+  /// each element.
   const size_t MaxMemoryNodes;
 
   SpaceGraph Graph;

@@ -1,3 +1,17 @@
+// The lattice of address spaces, in which facts only move up:
+//
+//                          Overdefined
+//               /          /        \         \
+//        FromHost   shared::cluster   \         \
+//            |             |           |         |
+//         global        shared      constant   local, param
+//               \          \        /         /
+//                            Unknown
+//
+// Null is Unknown, since no access goes through it. So a fact holds only for
+// accesses: a pointer that is tested or kept must stay generic, because a cast
+// of null to another space and back is not null.
+
 #ifndef NVPTX_OPT_PASSES_MEMORY_SPACEFACT_H
 #define NVPTX_OPT_PASSES_MEMORY_SPACEFACT_H
 
@@ -13,26 +27,26 @@ struct SpaceFact {
   /// Beside these, `Space` may be the number of a specific address space.
   enum : unsigned {
     /// Null, undefined, or not known yet.
-    Nowhere = ~0U,
+    Unknown = ~0U,
     /// An integer that the host passed: global if it is used as it is.
     FromHost = ~1U,
-    Anywhere = 0,
+    Overdefined = 0,
   };
 
-  unsigned Space = Nowhere;
+  unsigned Space = Unknown;
   /// It also points wherever these inputs of the function do, one bit each.
   uint64_t Inputs = 0;
-  /// It came by a way that the back end does not follow.
-  bool Hidden = false;
-  /// The value that made it `Anywhere`.
-  const llvm::Value *Culprit = nullptr;
+  /// LLVM's InferAddressSpaces would not find this fact, so we must apply it.
+  bool IsOpaque = false;
+  /// The value that made it `Overdefined`.
+  const llvm::Value *Cause = nullptr;
 
   bool isSpecific() const {
-    return Space != Nowhere && Space != FromHost && Space != Anywhere;
+    return Space != Unknown && Space != FromHost && Space != Overdefined;
   }
 };
 
-/// The space that covers both.
+/// The least upper bound of two spaces.
 unsigned joinSpaces(unsigned A, unsigned B);
 
 /// A pointer-sized word that a function gets from its caller.

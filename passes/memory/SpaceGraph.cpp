@@ -7,9 +7,9 @@ using namespace llvm;
 namespace nvptxopt {
 
 unsigned joinSpaces(unsigned A, unsigned B) {
-  if (A == B || B == SpaceFact::Nowhere)
+  if (A == B || B == SpaceFact::Unknown)
     return A;
-  if (A == SpaceFact::Nowhere)
+  if (A == SpaceFact::Unknown)
     return B;
   if (std::min(A, B) == NVPTXAS::ADDRESS_SPACE_GLOBAL &&
       std::max(A, B) == SpaceFact::FromHost)
@@ -18,7 +18,7 @@ unsigned joinSpaces(unsigned A, unsigned B) {
   if (std::min(A, B) == NVPTXAS::ADDRESS_SPACE_SHARED &&
       std::max(A, B) == NVPTXAS::ADDRESS_SPACE_SHARED_CLUSTER)
     return NVPTXAS::ADDRESS_SPACE_SHARED_CLUSTER;
-  return SpaceFact::Anywhere;
+  return SpaceFact::Overdefined;
 }
 
 SpaceGraph::Node SpaceGraph::add(const Value *Subject, HostIntegers Rule) {
@@ -32,18 +32,17 @@ void SpaceGraph::include(Node Target, const SpaceFact &Fact) {
   if (Space == SpaceFact::FromHost && To.Rule != HostIntegers::Keep)
     Space = To.Rule == HostIntegers::AreGlobal
                 ? unsigned(NVPTXAS::ADDRESS_SPACE_GLOBAL)
-                : unsigned(SpaceFact::Anywhere);
+                : unsigned(SpaceFact::Overdefined);
 
   SpaceFact &Old = To.Fact;
   SpaceFact New = {joinSpaces(Old.Space, Space), Old.Inputs | Fact.Inputs,
-                   Old.Hidden || Fact.Hidden};
-  if (Old.Space == SpaceFact::Anywhere ||
-      std::tie(New.Space, New.Inputs, New.Hidden) ==
-          std::tie(Old.Space, Old.Inputs, Old.Hidden))
+                   Old.IsOpaque || Fact.IsOpaque};
+  if (Old.Space == SpaceFact::Overdefined ||
+      std::tie(New.Space, New.Inputs, New.IsOpaque) ==
+          std::tie(Old.Space, Old.Inputs, Old.IsOpaque))
     return;
-  if (New.Space == SpaceFact::Anywhere)
-    New = {.Space = New.Space,
-           .Culprit = Fact.Culprit ? Fact.Culprit : To.Subject};
+  if (New.Space == SpaceFact::Overdefined)
+    New = {.Space = New.Space, .Cause = Fact.Cause ? Fact.Cause : To.Subject};
   Old = New;
   Changed.push_back(Target);
 }
@@ -53,12 +52,12 @@ void SpaceGraph::connect(Node Source, Node Target) {
   include(Target, SpaceFact(Nodes[Source].Fact));
 }
 
-void SpaceGraph::setAnywhere(Node Target) {
-  include(Target, {.Space = SpaceFact::Anywhere});
+void SpaceGraph::markOverdefined(Node Target) {
+  include(Target, {.Space = SpaceFact::Overdefined});
 }
 
-void SpaceGraph::setAnywhere(Node Target, const Value &Culprit) {
-  include(Target, {.Space = SpaceFact::Anywhere, .Culprit = &Culprit});
+void SpaceGraph::markOverdefined(Node Target, const Value &Cause) {
+  include(Target, {.Space = SpaceFact::Overdefined, .Cause = &Cause});
 }
 
 void SpaceGraph::solve() {

@@ -5,7 +5,8 @@
 
 namespace nvptxopt {
 
-/// Facts that flow along edges until nothing changes.
+/// A sparse dataflow solver: each node's fact is the join of those that flow to
+/// it along edges.
 class SpaceGraph {
 public:
   using Node = unsigned;
@@ -13,13 +14,13 @@ public:
   /// What a node makes of an integer from the host.
   enum class HostIntegers { Keep, AreGlobal, AreUnknown };
 
-  /// `Subject` is blamed if the node's sources disagree.
+  /// Remarks name `Subject` as the cause if the node's sources disagree.
   Node add(const llvm::Value *Subject, HostIntegers Rule = HostIntegers::Keep);
   void include(Node Target, const SpaceFact &Fact);
   void connect(Node Source, Node Target);
-  void setAnywhere(Node Target);
-  void setAnywhere(Node Target, const llvm::Value &Culprit);
-  void hide(Node Target) { include(Target, {.Hidden = true}); }
+  void markOverdefined(Node Target);
+  void markOverdefined(Node Target, const llvm::Value &Cause);
+  void markOpaque(Node Target) { include(Target, {.IsOpaque = true}); }
 
   void solve();
   const SpaceFact &operator[](Node N) const { return Nodes[N].Fact; }

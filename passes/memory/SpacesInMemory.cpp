@@ -57,7 +57,7 @@ void SpaceAnalysis::addPointee(Node N, Value &Pointer, Words Read) {
     auto *Param = dyn_cast<Argument>(&Object);
     if (Param ? isKernel(F) && !Param->hasByValAttr()
               : !isa<AllocaInst>(Object))
-      return Graph.setAnywhere(N);
+      return Graph.markOverdefined(N);
     Words Within = Read;
     Within.Bytes =
         usesOf(Object).Pointers.lookup(&Pointer).Offsets + Read.Bytes;
@@ -73,7 +73,7 @@ SpaceAnalysis::Node SpaceAnalysis::nodeOfContents(Value &Object, Words Read) {
     return Entry->second;
   Node N = Entry->second = Graph.add(&Object);
   if (MemoryNodes.size() > MaxMemoryNodes)
-    Graph.setAnywhere(N);
+    Graph.markOverdefined(N);
   else
     Pending.emplace_back(
         [this, N, &Object, Read] { expandContents(N, Object, Read); });
@@ -87,7 +87,7 @@ void SpaceAnalysis::expandConstant(Node N, GlobalVariable &Variable,
   if (!usesCudaInterface(*F.getParent()) || !Variable.hasInitializer() ||
       Variable.isInterposable() ||
       Variable.getPointerAlignment(Layout) < WordSize)
-    return Graph.setAnywhere(N);
+    return Graph.markOverdefined(N);
   Graph.include(N, {SpaceFact::FromHost});
   Constant &Initial = *Variable.getInitializer();
   if (!Initial.isNullValue() && !isa<UndefValue>(Initial))
@@ -100,7 +100,7 @@ void SpaceAnalysis::expandShared(Node N, GlobalVariable &Variable, Words Read) {
   if (!Variable.hasLocalLinkage() ||
       Variable.getAddressSpace() != NVPTXAS::ADDRESS_SPACE_SHARED ||
       !isa<UndefValue>(Variable.getInitializer()))
-    return Graph.setAnywhere(N);
+    return Graph.markOverdefined(N);
   UseWalk Walk = walkUses(&Variable, [](const Use &Operand) {
     return isUsedBy<GEPOperator, AddrSpaceCastOperator>(Operand) &&
            derivesPointer(Operand);
@@ -111,7 +111,7 @@ void SpaceAnalysis::expandShared(Node N, GlobalVariable &Variable, Words Read) {
     auto *Store = dyn_cast<StoreInst>(Address->getUser());
     if (!Store || Store->getFunction() != &F ||
         !isModSet(accessThrough(*Address)))
-      return Graph.setAnywhere(N);
+      return Graph.markOverdefined(N);
     ByteRange Offsets = offsetsFrom(Variable, **Address, Layout);
     TypeSize Size = Layout.getTypeStoreSize(Store->getAccessType());
     if (Size.isScalable() ||
@@ -131,7 +131,8 @@ void SpaceAnalysis::expandContents(Node N, Value &Object, Words Read) {
                                         : expandShared(N, *Variable, Read);
   auto *Param = dyn_cast<Argument>(&Object);
   if (Param && isKernel(F)) {
-    Graph.include(N, {IsLaunched ? SpaceFact::FromHost : SpaceFact::Anywhere});
+    Graph.include(N,
+                  {IsLaunched ? SpaceFact::FromHost : SpaceFact::Overdefined});
     if (isGridConstant(*Param))
       return;
   } else if (Param) {
@@ -151,7 +152,7 @@ void SpaceAnalysis::addWrite(Node N, const Access &Write, Words Read) {
   Instruction &I = Write.instruction();
   if (Write.Kind == Access::Escape || !isa<StoreInst, MemIntrinsic>(I) ||
       !Read.IsAligned || Write.Alignment < WordSize)
-    return Graph.setAnywhere(N, I);
+    return Graph.markOverdefined(N, I);
 
   // From here on, bytes are counted from the start of the write.
   ByteRange Starts = Write.Pointer.Offsets;
@@ -163,18 +164,18 @@ void SpaceAnalysis::addWrite(Node N, const Access &Write, Words Read) {
 
   auto *Length = dyn_cast<ConstantInt>(cast<MemIntrinsic>(I).getLength());
   if (!Length)
-    return Graph.setAnywhere(N, I);
+    return Graph.markOverdefined(N, I);
   ByteRange Written = ByteRange::first(Length->getLimitedValue());
   Read.Bytes = Read.Bytes & Written;
   if (Read.Bytes.End > Written.End / WordSize * WordSize)
-    return Graph.setAnywhere(N, I);
+    return Graph.markOverdefined(N, I);
   if (auto *Copy = dyn_cast<MemTransferInst>(&I)) {
     Read.IsAligned = Copy->getSourceAlign().valueOrOne() >= WordSize;
     return addPointee(N, *Copy->getRawSource(), Read);
   }
   auto *Filler = dyn_cast<ConstantInt>(cast<MemSetInst>(I).getValue());
   if (!Filler || !Filler->isZero())
-    Graph.setAnywhere(N, I);
+    Graph.markOverdefined(N, I);
 }
 
 /// Includes the aligned words of `V` that overlap `Bytes`.
@@ -182,11 +183,11 @@ void SpaceAnalysis::addWordsOf(Node N, Value &V, ByteRange Bytes) {
   TypeSize Size = Layout.getTypeStoreSize(V.getType());
   Bytes = Bytes & ByteRange::first(Size.getKnownMinValue());
   if (Size.isScalable() || Bytes.size() > MaxWordsOfValue * WordSize)
-    return Graph.setAnywhere(N);
+    return Graph.markOverdefined(N);
   for (int64_t Offset = Bytes.Begin / WordSize * WordSize; Offset < Bytes.End;
        Offset += WordSize) {
     if (uint64_t(Offset + WordSize) > Size.getFixedValue())
-      return Graph.setAnywhere(N);
+      return Graph.markOverdefined(N);
     Graph.connect(nodeOf(V, Offset), N);
   }
 }

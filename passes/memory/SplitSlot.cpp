@@ -1,5 +1,8 @@
-// LLVM's SROA gives up on a slot with one run-time index. Ranges of indices are
-// known here, so the arrays that are indexed can part from the rest.
+// LLVM's SROA gives up on an alloca that has one run-time index. The ranges of
+// indices are known here, so the alloca is split into partitions that no access
+// crosses, and the arrays that are indexed part from the fields that SROA can
+// promote. A memcpy or memset into the alloca is split along with it, and a
+// partition that nothing reads is deleted.
 
 #include "passes/analysis/Addresses.h"
 #include "passes/memory/LocalCopies.h"
@@ -15,8 +18,8 @@ using namespace llvm;
 namespace nvptxopt {
 namespace {
 
-/// Bytes that no access shares with another stretch.
-struct Stretch {
+/// Bytes that no access shares with another partition.
+struct Partition {
   ByteRange Bytes;
   Align Alignment;
   bool IsRead = false;
@@ -57,27 +60,27 @@ static bool canBeSplit(const LocalCopy &Copy) {
   return !Copy.Uses.Conversion && all_of(Copy.Uses.Accesses, IsMovable);
 }
 
-static SmallVector<Stretch> findStretches(const LocalCopy &Copy) {
+static SmallVector<Partition> findPartitions(const LocalCopy &Copy) {
   std::multimap<int64_t, const Access *> Sorted;
   for (const Access &Each : Copy.Uses.Accesses)
     if (Each.Kind != Access::Hint && !canBeCut(Each))
       Sorted.insert({Each.Bytes.Begin, &Each});
-  SmallVector<Stretch> Stretches;
+  SmallVector<Partition> Partitions;
   for (const Access *Each : make_second_range(Sorted)) {
     ByteRange Bytes = Each->Bytes & Copy.Contents.bytes();
-    if (Stretches.empty() || !Stretches.back().Bytes.overlaps(Bytes))
-      Stretches.emplace_back();
-    Stretch &Last = Stretches.back();
+    if (Partitions.empty() || !Partitions.back().Bytes.overlaps(Bytes))
+      Partitions.emplace_back();
+    Partition &Last = Partitions.back();
     Last.Bytes = Last.Bytes | Bytes;
     Last.Alignment = std::max(Last.Alignment,
                               std::min(Each->Alignment, Copy.Slot.getAlign()));
     Last.IsRead |= !isPureWrite(*Each);
     Last.Accesses.push_back(Each);
   }
-  return Stretches;
+  return Partitions;
 }
 
-static void moveAccesses(Stretch &Part, AllocaInst &Old,
+static void moveAccesses(Partition &Part, AllocaInst &Old,
                          const SlotOffsets &Offsets) {
   IRBuilder<> Builder(&Old);
   Part.Slot = Builder.CreateAlloca(
@@ -94,14 +97,16 @@ static void moveAccesses(Stretch &Part, AllocaInst &Old,
   }
 }
 
-/// Repeats a memcpy or memset for the stretches that it reaches.
-static void cutWrite(const Access &Write, ArrayRef<Stretch> Stretches) {
+/// Repeats a memcpy or memset for the partitions that it reaches.
+static void cutWrite(const Access &Write, ArrayRef<Partition> Partitions) {
   auto &Block = cast<MemIntrinsic>(Write.instruction());
   IRBuilder<> Builder(&Block);
-  const Stretch *Part = partition_point(Stretches, [&](const Stretch &Each) {
-    return Each.Bytes.End <= Write.Bytes.Begin;
-  });
-  for (; Part != Stretches.end() && Part->Bytes.overlaps(Write.Bytes); ++Part) {
+  const Partition *Part =
+      partition_point(Partitions, [&](const Partition &Each) {
+        return Each.Bytes.End <= Write.Bytes.Begin;
+      });
+  for (; Part != Partitions.end() && Part->Bytes.overlaps(Write.Bytes);
+       ++Part) {
     if (!Part->IsRead)
       continue;
     ByteRange Bytes = Part->Bytes & Write.Bytes;
@@ -122,11 +127,12 @@ static void cutWrite(const Access &Write, ArrayRef<Stretch> Stretches) {
   }
 }
 
-static bool isWorthSplitting(ArrayRef<Stretch> Stretches, int64_t Size) {
-  if (Stretches.size() != 1 || !Stretches[0].IsRead)
+static bool isWorthSplitting(ArrayRef<Partition> Partitions, int64_t Size) {
+  if (Partitions.size() != 1 || !Partitions[0].IsRead)
     return true;
-  // SROA pads a slot with fixed accesses to the size of some type again.
-  const Stretch &Only = Stretches[0];
+  // SROA would pad a slot with fixed accesses to the size of a type again, so a
+  // small gain would be lost and found for ever.
+  const Partition &Only = Partitions[0];
   int64_t Padding = all_of(Only.Accesses, std::mem_fn(&Access::Exact)) ? 2 : 1;
   return (Only.Bytes.End - Only.start()) * Padding < Size;
 }
@@ -134,15 +140,15 @@ static bool isWorthSplitting(ArrayRef<Stretch> Stretches, int64_t Size) {
 bool splitSlot(LocalCopy &Copy) {
   if (!canBeSplit(Copy))
     return false;
-  SmallVector<Stretch> Stretches = findStretches(Copy);
-  if (!isWorthSplitting(Stretches, Copy.Contents.bytes().End))
+  SmallVector<Partition> Partitions = findPartitions(Copy);
+  if (!isWorthSplitting(Partitions, Copy.Contents.bytes().End))
     return false;
 
   SmallVector<WeakTrackingVH> Inputs;
   {
     SlotOffsets Offsets(Copy.Uses);
     SmallSetVector<Instruction *, 16> Dead;
-    for (Stretch &Part : Stretches) {
+    for (Partition &Part : Partitions) {
       if (Part.IsRead)
         moveAccesses(Part, Copy.Slot, Offsets);
       else
@@ -151,7 +157,7 @@ bool splitSlot(LocalCopy &Copy) {
     }
     for (const Access &Each : Copy.Uses.Accesses) {
       if (canBeCut(Each))
-        cutWrite(Each, Stretches);
+        cutWrite(Each, Partitions);
       if (Each.Kind == Access::Hint || canBeCut(Each))
         Dead.insert(&Each.instruction());
     }

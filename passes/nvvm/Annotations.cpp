@@ -122,6 +122,7 @@ Annotations::Annotations(const Module &M) {
 }
 
 bool Annotations::assign(Value &V, Role R) {
+  assert((isa<Argument, GlobalValue>(V)) && "only these can be annotated");
   auto [Known, IsNew] = Roles.try_emplace(&V, R);
   if (!IsNew)
     return Known->second == R;

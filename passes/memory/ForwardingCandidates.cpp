@@ -1,4 +1,4 @@
-#include "passes/memory/WorthMoving.h"
+#include "passes/memory/ForwardingCandidates.h"
 #include "passes/memory/LocalCopies.h"
 #include "passes/memory/ParamAccess.h"
 #include "passes/utils/Signature.h"
@@ -9,11 +9,12 @@ using namespace llvm;
 
 namespace nvptxopt {
 
-WorthMoving::WorthMoving(Module &M, PointerWalker &Walker, PassContext &Context)
+ForwardingCandidates::ForwardingCandidates(Module &M, PointerWalker &Walker,
+                                           PassContext &Context)
     : Walker(Walker), Context(Context),
       ConstantsHaveAddress(canAddressConstants(M, Context.options())) {}
 
-bool WorthMoving::isWorthMoving(Value &Object, unsigned CallsDeep) {
+bool ForwardingCandidates::isCandidate(Value &Object, unsigned CallsDeep) {
   constexpr unsigned MaxCallsDeep = 64;
   if (auto *Param = dyn_cast<Argument>(&Object)) {
     auto PassesOne = [&](CallBase *Call) {
@@ -27,7 +28,7 @@ bool WorthMoving::isWorthMoving(Value &Object, unsigned CallsDeep) {
   auto *Slot = dyn_cast<AllocaInst>(&Object);
   if (!Slot || !Slot->isStaticAlloca())
     return false;
-  // All of the function's slots at once, because they share these analyses.
+  // All the function's slots are examined at once, to share one `Origins`.
   Origins Sources(*Slot->getFunction(), Walker, Context, ConstantsHaveAddress);
   for (Instruction &I : *Slot->getParent())
     if (isa<AllocaInst>(I) && (&I == Slot || !Known.count(&I)))
@@ -37,10 +38,10 @@ bool WorthMoving::isWorthMoving(Value &Object, unsigned CallsDeep) {
   return Known.lookup(Slot);
 }
 
-bool WorthMoving::contains(Value &Pointer, unsigned CallsDeep) {
+bool ForwardingCandidates::contains(Value &Pointer, unsigned CallsDeep) {
   Value *Object = getUnderlyingObject(&Pointer);
   // The entry is made first, and ends the search around a cycle of calls.
-  if (Known.insert({Object, false}).second && isWorthMoving(*Object, CallsDeep))
+  if (Known.insert({Object, false}).second && isCandidate(*Object, CallsDeep))
     Known[Object] = true;
   return Known.lookup(Object);
 }

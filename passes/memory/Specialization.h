@@ -1,7 +1,7 @@
-// Gives groups of calls their own version of a callee.
+// Function specialisation: gives groups of calls their own version of a callee.
 
-#ifndef NVPTX_OPT_PASSES_MEMORY_VERSIONS_H
-#define NVPTX_OPT_PASSES_MEMORY_VERSIONS_H
+#ifndef NVPTX_OPT_PASSES_MEMORY_SPECIALIZATION_H
+#define NVPTX_OPT_PASSES_MEMORY_SPECIALIZATION_H
 
 #include "passes/analysis/CallOrder.h"
 #include "passes/analysis/PointerUses.h"
@@ -22,7 +22,7 @@ bool hasOnlyCalls(const llvm::Function &F, size_t Count);
 bool callsItself(llvm::Function &F);
 
 /// Makes a linkonce_odr function internal; other modules have their own copy.
-void makePrivate(llvm::Function &F);
+void internalizeIfInline(llvm::Function &F);
 
 /// Makes sure that the callee bodies which `Read` was judged by are the ones
 /// that run. A linker could choose another copy of an inline function, with

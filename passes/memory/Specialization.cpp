@@ -1,4 +1,4 @@
-#include "passes/memory/Versions.h"
+#include "passes/memory/Specialization.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/nvvm/Marks.h"
 #include "passes/utils/Signature.h"
@@ -21,9 +21,11 @@ Function *redirectableCallee(const CallInst &Call) {
       Callee->isVarArg() || isKernel(*Callee) || Call.isMustTailCall() ||
       Callee->hasFnAttribute(Attribute::Naked))
     return nullptr;
-  // Such calls remain only in unoptimised IR. A version of each wrapper can
-  // make ptxas 13 run out of predicates, as in CUB's radix sort.
-  if (Callee->hasFnAttribute(Attribute::AlwaysInline))
+  // Calls of forced-inline functions remain only in unoptimised IR. There,
+  // specific accesses in a loop that also makes calls can run ptxas 13.0 out of
+  // predicate registers (error C7600). Straight-line wrappers need none.
+  if (Callee->hasFnAttribute(Attribute::AlwaysInline) &&
+      !hasSingleElement(*Callee))
     return nullptr;
   return Callee;
 }
@@ -48,14 +50,14 @@ static void makeInternal(Function &F) {
   F.setComdat(nullptr);
 }
 
-void makePrivate(Function &F) {
+void internalizeIfInline(Function &F) {
   if (F.hasLinkOnceODRLinkage())
     makeInternal(F);
 }
 
 void pinCallees(PointerWalker &Walker, const Access &Read) {
   for (Function *Callee : Walker.takeTrustedCallees(Read))
-    makePrivate(*Callee);
+    internalizeIfInline(*Callee);
 }
 
 static bool canBeCopied(const Function &F) {
@@ -68,6 +70,9 @@ static bool canBeCopied(const Function &F) {
 
 Function *cloneFor(Function &F, ArrayRef<CallInst *> Calls,
                    ValueToValueMapTy &Copies, PassContext &Context) {
+  assert(!Calls.empty() && all_of(Calls, [&](CallInst *Call) {
+    return redirectableCallee(*Call) == &F;
+  }) && "the calls must be redirectable calls of F");
   unsigned Made = 0;
   to_integer(F.getFnAttribute(mark::CopyCount).getValueAsString(), Made);
   if (Made >= MaxCopies ||

@@ -1,5 +1,5 @@
-#ifndef NVPTX_OPT_PASSES_MEMORY_WORTHMOVING_H
-#define NVPTX_OPT_PASSES_MEMORY_WORTHMOVING_H
+#ifndef NVPTX_OPT_PASSES_MEMORY_FORWARDINGCANDIDATES_H
+#define NVPTX_OPT_PASSES_MEMORY_FORWARDINGCANDIDATES_H
 
 #include "passes/analysis/PointerUses.h"
 
@@ -7,14 +7,15 @@ namespace nvptxopt {
 
 /// Finds the pointers that may lead into a byval parameter or a local copy,
 /// here or in a caller. It only decides what is worth trying.
-class WorthMoving {
+class ForwardingCandidates {
 public:
-  WorthMoving(llvm::Module &M, PointerWalker &Walker, PassContext &Context);
+  ForwardingCandidates(llvm::Module &M, PointerWalker &Walker,
+                       PassContext &Context);
 
   bool contains(llvm::Value &Pointer, unsigned CallsDeep = 0);
 
 private:
-  bool isWorthMoving(llvm::Value &Object, unsigned CallsDeep);
+  bool isCandidate(llvm::Value &Object, unsigned CallsDeep);
 
   PointerWalker &Walker;
   PassContext &Context;
