@@ -1,0 +1,22 @@
+; Nothing outside can name this table, so lanes read it from global memory.
+; FLAGS: -mcpu=sm_90
+; FLAGS: -mcpu=sm_90 -O3
+; FLAGS: -mcpu=sm_90 --relocatable
+; LAUNCH: threads=4 out0=i32:3,1,4,5
+; CHECK-NOT: .const
+; CHECK: .global {{.*}} table[16]
+; CHECK: ld.global
+
+target triple = "nvptx64-nvidia-cuda"
+
+@table = internal addrspace(4) constant [4 x i32] [i32 3, i32 1, i32 4, i32 5]
+
+define ptx_kernel void @k(ptr %out) {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %i = and i32 %tid, 3
+  %e = getelementptr inbounds i32, ptr addrspacecast (ptr addrspace(4) @table to ptr), i32 %i
+  %v = load i32, ptr %e
+  %mine = getelementptr i32, ptr %out, i32 %tid
+  store i32 %v, ptr %mine
+  ret void
+}
