@@ -391,15 +391,21 @@ TEST_F(LinkLibraries, StagesShareALibrarysState) {
   EXPECT_THAT(runKernel(Result.Output).buffer<int>(0, 1), ElementsAre(48));
 }
 
-TEST_F(LinkLibraries, LineTablesOfALateLibraryLeavePtxasOptimising) {
-  std::string Lines = R"(
+/// A unit of this kind, with the function !3 and the location !4.
+std::string debugInfo(const std::string &Kind) {
+  return R"(
     !llvm.dbg.cu = !{!0}
     !llvm.module.flags = !{!2}
-    !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: LineTablesOnly)
+    !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: )" +
+         Kind + R"()
     !1 = !DIFile(filename: "a.c", directory: "/")
     !2 = !{i32 2, !"Debug Info Version", i32 3}
     !3 = distinct !DISubprogram(name: "f", file: !1, type: !DISubroutineType(types: !{}), unit: !0, spFlags: DISPFlagDefinition)
     !4 = !DILocation(line: 7, scope: !3))";
+}
+
+TEST_F(LinkLibraries, LineTablesOfALateLibraryLeavePtxasOptimising) {
+  std::string Lines = debugInfo("LineTablesOnly");
   std::string Library = Dir.write(
       "a.ll",
       "define void @free(ptr %p) noinline !dbg !3 { ret void, !dbg !4 }" +
@@ -415,14 +421,7 @@ TEST_F(LinkLibraries, LineTablesOfALateLibraryLeavePtxasOptimising) {
 }
 
 TEST_F(LinkLibraries, ALateLibraryHasNoMoreDebugInfoThanTheProgram) {
-  std::string Full = R"(
-    !llvm.dbg.cu = !{!0}
-    !llvm.module.flags = !{!2}
-    !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: FullDebug)
-    !1 = !DIFile(filename: "a.c", directory: "/")
-    !2 = !{i32 2, !"Debug Info Version", i32 3}
-    !3 = distinct !DISubprogram(name: "f", file: !1, type: !DISubroutineType(types: !{}), unit: !0, spFlags: DISPFlagDefinition)
-    !4 = !DILocation(line: 7, scope: !3))";
+  std::string Full = debugInfo("FullDebug");
   // Nothing calls for the library until lower-math has run.
   std::string Library = "--link=" + Dir.write("a.ll", R"(
     define double @__nv_exp2(double %x) noinline !dbg !3 { ret double %x, !dbg !4 })" +
@@ -454,7 +453,7 @@ TEST_F(LinkLibraries, OldBitcodeIsRepairedLikeAnInput) {
 TEST_F(LinkLibraries, BitcodeIsHeldToTheLimitsOfAnInput) {
   std::string Type = "i8";
   for (int Level = 0; Level < 1100; ++Level)
-    Type = "[1 x " + Type + "]";
+    Type.insert(0, "[1 x ").append("]");
   Options.Link.Libraries = {bitcode(
       "deep.bc", "@deep = external global " + Type + "\n" + returning("f", 1))};
   expectError(calling("f"), "nested too deeply");

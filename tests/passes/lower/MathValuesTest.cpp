@@ -131,7 +131,8 @@ TEST(MathValues, OnlyFlagsOrTheOptionSelectApproximateForms) {
       std::string Callee = " float @__nv_" + Name;
       return ptxFor(
           "declare" + Callee + "(float)" +
-              kernel("float", "%r = call " + Flags + Callee + "(float %x)"),
+              kernel("float", llvm::formatv("%r = call {0}{1}(float %x)", Flags,
+                                            Callee)),
           {"-mcpu=sm_90", Option});
     };
     EXPECT_THAT(Compile("nnan", "-O0"), Not(HasSubstr(Instruction)));
