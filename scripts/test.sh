@@ -26,6 +26,11 @@ prepare "$folder" "${options[@]}"
 # clang 22 rejects the CUB headers of CUDA 13.2.
 command -v nvcc >/dev/null || [[ -z ${CI-} ]] ||
   conda_install cuda-version=13.0 cuda-nvcc cuda-cccl cuda-cudart-dev libcurand-dev
+# Debian's CMake cannot set up clang 22 for CUDA 13. This one stays off the PATH.
+cuda_cmake=${NVPTX_OPT_CUDA_CMAKE:-$root/build-cmake/bin/cmake}
+[[ -x $cuda_cmake || -z ${CI-} || -n ${sanitizers-} ]] ||
+  (conda_prefix=$root/build-cmake conda_install 'cmake>=4.4')
+[[ ! -x $cuda_cmake ]] || export NVPTX_OPT_CUDA_CMAKE=$cuda_cmake
 build "$folder"
 
 logs=$(mktemp -d)

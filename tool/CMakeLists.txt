@@ -15,7 +15,8 @@ nvptx_layer(nvptx-cli SOURCES cli/*.cpp USES nvptx-driver Boost::program_options
 set(version_definition NVPTX_OPT_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(cli/Help.cpp PROPERTIES
   COMPILE_DEFINITIONS ${version_definition})
-nvptx_layer(nvptx-process SOURCES process/*.cpp USES nvptx-cli)
+nvptx_layer(nvptx-wrap SOURCES wrap/*.cpp USES nvptx-cli)
+nvptx_layer(nvptx-process SOURCES process/*.cpp USES nvptx-wrap)
 
 add_executable(nvptx-opt main.cpp)
 target_link_libraries(nvptx-opt PRIVATE nvptx-process)

@@ -1,10 +1,10 @@
 #include "tool/cli/CommandLine.h"
 #include "tool/cli/Options.h"
+#include "tool/cli/Settle.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/Path.h"
 
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
@@ -25,9 +25,8 @@ static const Option *findOption(StringRef Name) {
 static std::string suggestionFor(StringRef Typo) {
   if (cl::getRegisteredOptions().contains(Typo))
     return "it is LLVM's own, so write '-mllvm -" + Typo.str() + "'";
-  std::string Best = "-o";
-  // Nothing is spelled "output", but it is the likeliest thing to type.
-  unsigned BestDistance = Typo.edit_distance("output");
+  std::string Best;
+  unsigned BestDistance = ~0U;
   for (const OptionGroup &Group : optionTable())
     for (const Option &Entry : Group.Options) {
       unsigned Distance = Typo.size() > 2 && Entry.Name.starts_with(Typo)
@@ -91,9 +90,17 @@ tokenize(const std::vector<std::string> &Arguments) {
 
 static Error apply(const po::option &Read, PartialRequest &Result) {
   const Option *Entry = findOption(Read.string_key);
+  if (!Entry && isBackEndOption(Read.string_key)) {
+    Result.Settings.LlvmArguments.push_back(Read.original_tokens[0]);
+    Result.Options.push_back(Read.original_tokens[0]);
+    return Error::success();
+  }
   if (!Entry)
     return createStringError("unknown option '" + Read.original_tokens[0] +
                              "'; " + suggestionFor(Read.string_key));
+  if (Entry->Name == "wrap")
+    return createStringError("--wrap takes no '=', and cannot stand in a "
+                             "response file; the clang command follows it");
   StringRef Given = Read.value[0];
   bool IsFlag = Entry->Rule == Option::Flag;
   StringRef Value = !IsFlag ? Given
@@ -109,20 +116,6 @@ static Error apply(const po::option &Read, PartialRequest &Result) {
   return Error::success();
 }
 
-static OutputKind outputKind(const PartialRequest &Result) {
-  if (Result.DisableOutput)
-    return OutputKind::None;
-  if (Result.Emit)
-    return *Result.Emit;
-  StringRef Extension = sys::path::extension(Result.Settings.Output);
-  if (Extension.equals_insensitive(".ptx"))
-    return OutputKind::Ptx;
-  if (Result.Textual || Extension.equals_insensitive(".ll"))
-    return OutputKind::Text;
-  return Extension.equals_insensitive(".cubin") ? OutputKind::Cubin
-                                                : OutputKind::Bitcode;
-}
-
 static Expected<std::vector<std::string>>
 expandResponseFiles(ArrayRef<std::string> Arguments) {
   SmallVector<const char *> Expanded;
@@ -136,6 +129,20 @@ expandResponseFiles(ArrayRef<std::string> Arguments) {
 }
 
 Expected<Request> parseCommandLine(ArrayRef<std::string> Arguments) {
+  PartialRequest Result;
+  // What follows --wrap is clang's to read, response files included.
+  const auto *Last = find_if(Arguments, [](StringRef Word) {
+    return Word == "--wrap" || Word == "-wrap" || Word == "--";
+  });
+  if (Last != Arguments.end() && *Last != "--") {
+    Result.What = Action::Wrap;
+    Result.Wrapped.assign(Last + 1, Arguments.end());
+    Arguments = {Arguments.begin(), Last};
+  }
+  for (StringRef Word : Arguments)
+    if (Word.consume_front("@"))
+      Result.ResponseFiles.push_back(Word.str());
+
   auto Expanded = expandResponseFiles(Arguments);
   if (!Expanded)
     return Expanded.takeError();
@@ -143,7 +150,6 @@ Expected<Request> parseCommandLine(ArrayRef<std::string> Arguments) {
   if (!Tokens)
     return Tokens.takeError();
 
-  PartialRequest Result;
   std::vector<std::string> Inputs;
   for (const po::option &Read : *Tokens) {
     if (Read.position_key >= 0)
@@ -152,14 +158,10 @@ Expected<Request> parseCommandLine(ArrayRef<std::string> Arguments) {
       return Problem;
   }
 
-  Config &Settings = Result.Settings;
-  if (count(Inputs, "-") > 1)
-    return createStringError("standard input can be read only once");
-  if (Settings.Output.empty())
-    return createStringError("-o needs a file name");
   if (!Inputs.empty())
-    Settings.Inputs = std::move(Inputs);
-  Settings.Emit = outputKind(Result);
+    Result.Settings.Inputs = std::move(Inputs);
+  if (Error Problem = settle(Result))
+    return Problem;
   return static_cast<Request &&>(Result);
 }
 

@@ -10,6 +10,7 @@ namespace nvptxopt {
 
 enum class Action {
   Compile,
+  Wrap,
   Help,
   FullHelp,
   Version,
@@ -24,10 +25,13 @@ struct Request {
   Config Settings;
   /// The arguments again, without inputs and response files.
   std::vector<std::string> Options;
+  std::vector<std::string> ResponseFiles;
+  /// What follows --wrap.
+  std::vector<std::string> Wrapped;
 };
 
 /// Parses the arguments after the program's name. Its only effect is to read
-/// the response files that they name.
+/// the response files that they name, and the indexes of rustc's archives.
 llvm::Expected<Request> parseCommandLine(llvm::ArrayRef<std::string> Arguments);
 
 } // namespace nvptxopt

@@ -17,7 +17,7 @@ constexpr StringRef Usage = "usage: nvptx-opt [options] [input...]\n";
 constexpr StringRef MainOptions =
     R"(Links LLVM IR (.ll, bitcode, archives), runs the NVPTX passes, writes IR or PTX.
 
-  -o FILE, -S, --emit=ll|bc|ptx|cubin   output; otherwise by its extension
+  -o FILE, -S, --emit=FORMAT            ll, bc, ptx, cubin or fatbin
   -O0 .. -O3, -Os, -Oz                  from -O1 up, add LLVM's optimiser
   -passes=PIPELINE                      run exactly these; see --list-passes
   -mcpu=sm_NN, -mattr=+ptxNN            otherwise from the module, or sm_75
@@ -29,13 +29,14 @@ constexpr StringRef MainOptions =
   --diff, --diff-html=FILE              show what each pass changed
   --report[=FILE]                       parameters and memory of each kernel
   -pass-remarks[-missed]=REGEX          explain the passes' decisions
+  --wrap clang++ ARGS...                build a CUDA program with our kernels
   --help-all, --version
 )";
 
 constexpr StringRef Examples =
     R"(  nvptx-opt kernel.ll -O3 -mcpu=sm_90 -o kernel.ptx
   nvptx-opt kernel.bc helpers.bc -O2 --report -o all.cubin
-  nvptx-opt kernel.ll -passes=mark-global-pointers,instcombine -S
+  nvptx-opt --wrap clang++ -O3 --offload-arch=sm_90 -c app.cu
 )";
 
 static std::string synopsis(const Option &Entry) {
@@ -129,6 +130,7 @@ std::string helpText(Action What) {
   raw_string_ostream Out(Text);
   switch (What) {
   case Action::Compile:
+  case Action::Wrap:
   case Action::Help:
     Out << Usage << MainOptions << "\nexamples:\n" << Examples;
     break;

@@ -62,8 +62,9 @@ static Option repeated(StringRef Name, StringRef ValueName, auto Field,
           }};
 }
 
-static Option commaList(StringRef Name, auto Field, StringRef Help) {
-  return {Name, Option::Required, "NAME,...", Help,
+static Option commaList(StringRef Name, auto Field, StringRef Help,
+                        StringRef ValueName = "NAME,...") {
+  return {Name, Option::Required, ValueName, Help,
           [=](PartialRequest &R, StringRef Value) {
             for (StringRef Item : split(Value, ','))
               if (!Item.empty())
@@ -88,8 +89,44 @@ static bool setEmit(PartialRequest &R, StringRef Kind) {
                .Case("bc", OutputKind::Bitcode)
                .Case("ptx", OutputKind::Ptx)
                .Case("cubin", OutputKind::Cubin)
+               .Case("fatbin", OutputKind::Fatbin)
                .Default(std::nullopt);
   return R.Emit.has_value();
+}
+
+/// An option that callers of another tool pass, and that changes nothing here.
+static Option ignored(StringRef Name, StringRef ValueName, StringRef Help) {
+  return {Name, ValueName.empty() ? Option::Flag : Option::Required, ValueName,
+          Help, [](PartialRequest &, StringRef) { return true; }};
+}
+
+static bool addCpus(PartialRequest &R, StringRef List) {
+  Config &Settings = R.Settings;
+  for (StringRef Name : split(List, ',')) {
+    // nvcc's name for the PTX of a GPU.
+    std::string Cpu =
+        Name.consume_front("compute_") ? "sm_" + Name.str() : Name.str();
+    if (Settings.Cpu.empty())
+      Settings.Cpu = Cpu;
+    else if (!Cpu.empty() && Cpu != Settings.Cpu &&
+             !is_contained(Settings.MoreCpus, Cpu))
+      Settings.MoreCpus.push_back(Cpu);
+  }
+  return true;
+}
+
+static bool setRegisterLimit(PartialRequest &R, StringRef Value) {
+  R.Settings.PtxasArguments.push_back("--maxrregcount=" + Value.str());
+  unsigned Count = 0;
+  return to_integer(Value, Count, 10);
+}
+
+static bool makeWarningsErrors(PartialRequest &R, StringRef On) {
+  // As in other compilers, -w wins wherever it stands.
+  if (R.Settings.Warnings != WarningPolicy::Hide)
+    R.Settings.Warnings =
+        On == "true" ? WarningPolicy::Fail : WarningPolicy::Print;
+  return true;
 }
 
 static bool addFeatures(PartialRequest &R, StringRef Features) {
@@ -138,15 +175,21 @@ static std::vector<Option> outputOptions() {
   return {
       text("o", "FILE", SETTING(Output),
            "Output file; the default is - (standard output)"),
-      {"emit", Option::Required, "ll|bc|ptx|cubin",
+      {"emit", Option::Required, "ll|bc|ptx|cubin|fatbin",
        "Output format; otherwise from -S or the output's extension, otherwise "
        "bc",
        setEmit},
       flag("S", FIELD(Textual),
-           "Write text: IR, or PTX if the output is named .ptx"),
+           "Write text: IR, or PTX if the output is named .ptx or .s"),
       flag("disable-output", FIELD(DisableOutput), "Write no output"),
       text("depfile", "FILE", SETTING(Depfile),
            "Write a Make rule that lists the inputs and libraries read"),
+      choice("w", SETTING(Warnings), WarningPolicy::Hide, "Print no warnings"),
+      {"Werror", Option::Flag, "", "Make warnings errors", makeWarningsErrors},
+      commaList("Xptxas", SETTING(PtxasArguments), "Pass these on to ptxas",
+                "OPTION,..."),
+      {"maxrregcount", Option::Required, "N",
+       "The most registers that ptxas gives a thread", setRegisterLimit},
   };
 }
 
@@ -184,8 +227,11 @@ static std::vector<Option> targetOptions() {
       text("mtriple", "TRIPLE", SETTING(Triple),
            "Target triple; otherwise the module's, otherwise "
            "nvptx64-nvidia-cuda"),
-      text("mcpu", "CPU", SETTING(Cpu),
-           "GPU, such as sm_90; otherwise the module's, otherwise sm_75"),
+      {"mcpu", Option::Required, "CPU,...",
+       "GPU, such as sm_90, or several for a fatbin; otherwise the module's, "
+       "otherwise sm_75",
+       addCpus},
+      {"arch", Option::Required, "CPU,...", "The same as -mcpu", addCpus},
       {"mattr", Option::Required, "FEATURES",
        "Target features; +ptxNN fixes the PTX version", addFeatures},
       flag("ftz", SETTING(Passes.Math.FlushToZero),
@@ -237,7 +283,7 @@ static std::vector<Option> linkOptions() {
            "Hide all but kernels and exports, so that unused code can go"),
       repeated("export", "NAME", SETTING(Passes.Link.Exports),
                "Keep this symbol visible under --internalize"),
-      flag("relocatable", SETTING(Relocatable),
+      flag("relocatable", FIELD(Relocatable),
            "Allow unresolved symbols in PTX"),
   };
 }
@@ -292,6 +338,84 @@ static std::vector<Option> inspectionOptions() {
   };
 }
 
+static bool setArch(PartialRequest &R, StringRef Arch) {
+  R.CalledAsLlc = true;
+  R.Settings.Arch = Arch;
+  return Arch == "nvptx" || Arch == "nvptx64";
+}
+
+static bool setFileType(PartialRequest &R, StringRef Type) {
+  R.CalledAsLlc = true;
+  R.DisableOutput = Type == "null";
+  R.Emit = OutputKind::Ptx;
+  return Type == "asm" || Type == "null";
+}
+
+static bool setLevel(PartialRequest &R, StringRef Digit) {
+  constexpr OptLevel Levels[] = {OptLevel::O0, OptLevel::O1, OptLevel::O2,
+                                 OptLevel::O3};
+  unsigned Level = 0;
+  if (!to_integer(Digit, Level, 10) || Level >= std::size(Levels))
+    return false;
+  R.Settings.Level = Levels[Level];
+  return true;
+}
+
+static bool setFmaLevel(PartialRequest &R, StringRef Level) {
+  R.Settings.Passes.Math.FuseMultiplyAdd = Level != "0";
+  return is_contained({"0", "1", "2"}, Level);
+}
+
+static bool setContraction(PartialRequest &R, StringRef Mode) {
+  R.Settings.Passes.Math.FuseMultiplyAdd =
+      Mode == "on" ? std::nullopt : std::optional(Mode == "fast");
+  return is_contained({"fast", "on", "off"}, Mode);
+}
+
+static bool setRustTarget(PartialRequest &R, StringRef Triple) {
+  R.NamesRustTarget = true;
+  R.Settings.Triple = Triple;
+  return true;
+}
+
+static bool exportRustSymbol(PartialRequest &R, StringRef Name) {
+  R.ExportsRustSymbols = true;
+  R.Settings.Passes.Link.Exports.push_back(Name.str());
+  return true;
+}
+
+static std::vector<Option> toolchainOptions() {
+  return {
+      // The parser takes this one off, with all that follows it.
+      ignored(
+          "wrap", "",
+          "Run the clang command that follows, and compile its device code"),
+      {"march", Option::Required, "nvptx|nvptx64",
+       "As in llc: the pointer width. The output is PTX", setArch},
+      {"filetype", Option::Required, "asm|null", "As in llc: PTX, or no output",
+       setFileType},
+      {"O", Option::Required, "0|1|2|3", "As in llc: the same as -O0 to -O3",
+       setLevel},
+      {"nvptx-fma-level", Option::Required, "0|1|2",
+       "As in llc: --fmad, or --fmad=false for 0", setFmaLevel},
+      {"fp-contract", Option::Required, "fast|on|off",
+       "As in llc: --fmad, the default, or --fmad=false", setContraction},
+      ignored("asm-verbose", "", "From llc's callers; ignored"),
+      ignored("disable-verify", "", "From llc's callers; ignored"),
+      {"export-symbol", Option::Required, "NAME",
+       "From rustc: --internalize and --export", exportRustSymbol},
+      {"target", Option::Required, "TRIPLE", "From rustc: -mtriple",
+       setRustTarget},
+      {"target-cpu", Option::Required, "CPU", "From rustc: -mcpu", addCpus},
+      text("output", "FILE", SETTING(Output), "From rustc: -o"),
+      ignored("target-feature", "FEATURES",
+              "From rustc; ignored, since the modules name them too"),
+      ignored("L", "DIR", "From rustc; ignored"),
+      ignored("debug", "", "From rustc; ignored"),
+      ignored("lto", "", "From rustc; ignored"),
+  };
+}
+
 static std::vector<Option> aboutOptions() {
   auto What = FIELD(What);
   return {
@@ -310,17 +434,31 @@ static std::vector<Option> aboutOptions() {
 
 ArrayRef<OptionGroup> optionTable() {
   static const OptionGroup Table[] = {
-      {"Output", outputOptions()}, {"Pipeline", pipelineOptions()},
-      {"Target", targetOptions()}, {"Kernels", kernelOptions()},
-      {"Linking", linkOptions()},  {"Looking inside", inspectionOptions()},
+      {"Output", outputOptions()},
+      {"Pipeline", pipelineOptions()},
+      {"Target", targetOptions()},
+      {"Kernels", kernelOptions()},
+      {"Linking", linkOptions()},
+      {"Looking inside", inspectionOptions()},
+      {"For other toolchains", toolchainOptions()},
       {"About", aboutOptions()}};
   return Table;
+}
+
+bool isBackEndOption(StringRef Name) {
+  static const Regex Known(
+      "^((disable-)?nvptx-.+|nvvm-.+|enable-no-.+-fp-math|denormal-fp-math.*|"
+      "relocation-model|code-model|frame-pointer|debugger-tune|dwarf-version|"
+      "verify-machineinstrs)$");
+  return Known.match(Name);
 }
 
 std::string spelling(const Option &Entry) {
   // Options that opt, llc or clang also have keep their single dash.
   static const Regex Inherited(
-      "^(.|O.|m.*|pass.*|print-(before|after|pipeline).*|disable-output|"
+      "^(.|O.|march|mattr|mcpu|mllvm|mtriple|arch|Werror|Xptxas|filetype|nvptx-"
+      ".*|fp-contract|asm-verbose|disable-verify|pass.*|print-(before|after|"
+      "pipeline).*|disable-output|"
       "time-passes|verify-each|ftime-trace)$");
   return (Inherited.match(Entry.Name) ? "-" : "--") + Entry.Name.str();
 }

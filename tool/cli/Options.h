@@ -10,6 +10,11 @@ struct PartialRequest : Request {
   std::optional<OutputKind> Emit;
   bool Textual = false;
   bool DisableOutput = false;
+  std::optional<bool> Relocatable;
+  /// An option was given that only llc's callers know.
+  bool CalledAsLlc = false;
+  /// The options by which rustc is known.
+  bool NamesRustTarget = false, ExportsRustSymbols = false;
 };
 
 struct Option {
@@ -38,6 +43,9 @@ struct OptionGroup {
 
 /// The one table behind parsing, help, the man page and completion.
 llvm::ArrayRef<OptionGroup> optionTable();
+
+/// Whether LLVM's own option of this name is taken without -mllvm, as in llc.
+bool isBackEndOption(llvm::StringRef Name);
 
 /// The name with the dashes that the manual gives it.
 std::string spelling(const Option &Entry);

@@ -6,6 +6,8 @@
 #include "tool/driver/BuildPipeline.h"
 #include "tool/driver/CodeGen.h"
 #include "tool/driver/Diagnostics.h"
+#include "tool/driver/Fatbin.h"
+#include "tool/driver/InlinedLines.h"
 #include "tool/driver/Observers.h"
 #include "tool/driver/Optimize.h"
 #include "tool/driver/PassRunner.h"
@@ -37,6 +39,7 @@ private:
   bool configure();
   bool load(ArrayRef<MemoryBufferRef> Inputs);
   bool runPasses();
+  void generateCode();
   bool emit();
 
   bool check(Error Problem, Status IfFailed);
@@ -110,6 +113,11 @@ bool Compiler::checkDiagnostics() {
 
 bool Compiler::configure() {
   initializeLlvm();
+  if (!Settings.PtxasArguments.empty() && Settings.Emit != OutputKind::Cubin)
+    Work.Diagnostics->report(
+        {DS_Warning, "",
+         "-Xptxas and --maxrregcount have no effect, since ptxas does not run "
+         "for this output"});
   return check(checkTargetFlags(Settings), Status::Usage) &&
          check(setLlvmOptions(Settings.LlvmArguments), Status::Usage) &&
          check(Watching.emplace(Work, Context, Log).start(), Status::Usage);
@@ -131,9 +139,21 @@ bool Compiler::load(ArrayRef<MemoryBufferRef> Inputs) {
   MemoryBufferRef Nothing("source_filename = \"\"", "");
   if (Settings.PrintPipeline)
     Inputs = Nothing;
-  return check(loadProgram(Inputs, Context, Options).moveInto(M),
-               Status::Rejected) &&
-         check(chooseTarget(Settings, *M).moveInto(Settings.Passes.Target),
+  if (!check(loadProgram(Inputs, Context, Options).moveInto(M),
+             Status::Rejected))
+    return false;
+  // What -march asks for is known only once the module's triple is.
+  if (Triple Wanted = M->getTargetTriple();
+      !Settings.Arch.empty() && Wanted.getArchName() != Settings.Arch) {
+    Wanted.setArchName(Settings.Arch);
+    Settings.Triple = Wanted.str();
+    M.reset();
+    Settings.Arch.clear();
+    return load(Inputs);
+  }
+  if (Settings.OnLoaded)
+    Settings.OnLoaded(*M);
+  return check(chooseTarget(Settings, *M).moveInto(Settings.Passes.Target),
                Status::Rejected);
 }
 
@@ -166,6 +186,21 @@ bool Compiler::runPasses() {
   return true;
 }
 
+void Compiler::generateCode() {
+  const GpuTarget &Target = Settings.Passes.Target;
+  unsigned Version =
+      Target.PtxIsFixed ? Target.minimumPtx() : requiredPtxVersion(*M, Target);
+  Watching->sawFinal(*M);
+  InlinedLines Inlined;
+  if (!Settings.imitatesLlc() &&
+      (!Target.PtxIsFixed || Version >= InlinedLines::FirstPtx))
+    Inlined.mark(*M);
+  if (!Inlined.empty())
+    Version = std::max(Version, InlinedLines::FirstPtx);
+  Ptx = generatePtx(Work, *M, Version);
+  Inlined.restoreIn(Ptx);
+}
+
 bool Compiler::emit() {
   OnStage(Stage::GeneratingCode);
   TimeTraceScope Trace("Emit");
@@ -179,11 +214,7 @@ bool Compiler::emit() {
   bool PageWantsPtx = !Settings.Diff.HtmlFile.empty() && !Settings.Pipeline;
   if (Settings.Emit < OutputKind::Ptx && !Settings.Report && !PageWantsPtx)
     return true;
-  const GpuTarget &Target = Settings.Passes.Target;
-  unsigned Version =
-      Target.PtxIsFixed ? Target.minimumPtx() : requiredPtxVersion(*M, Target);
-  Watching->sawFinal(*M);
-  Ptx = generatePtx(Work, *M, Version);
+  generateCode();
   if (!checkDiagnostics())
     return false;
 
@@ -192,8 +223,10 @@ bool Compiler::emit() {
   if (Settings.Emit != OutputKind::Cubin)
     return true;
   OnStage(Stage::Assembling);
+  Result.AssembledPtx = Ptx;
   return check(assembleCubin(Work, Ptx).moveInto(Result.Output),
-               Status::Rejected);
+               Status::Rejected) &&
+         checkDiagnostics();
 }
 
 Compilation Compiler::run(ArrayRef<MemoryBufferRef> Inputs) {
@@ -210,6 +243,8 @@ Compilation Compiler::run(ArrayRef<MemoryBufferRef> Inputs) {
 Compilation compile(const Config &Settings, ArrayRef<MemoryBufferRef> Inputs,
                     raw_ostream &Log,
                     const std::function<void(Stage)> &OnStage) {
+  if (Settings.Emit == OutputKind::Fatbin && !Settings.PrintPipeline)
+    return compileFatbin(Settings, Inputs, Log, OnStage);
   // Each piece of a split module would be verified again when it is read.
   ScopedLlvmFlag Unverified(LlvmFlag::KeepDebugInfoAsRead, true);
   auto Instance = std::make_unique<Compiler>(Settings, Log, OnStage);

@@ -23,8 +23,10 @@ struct OutputFile {
 
 struct Compilation {
   Status Outcome = Status::Done;
-  /// IR, PTX or a cubin; empty unless the outcome is Done.
+  /// IR, PTX, a cubin or a fatbin; empty unless the outcome is Done.
   std::string Output;
+  /// For a cubin, the PTX that it was made from.
+  std::string AssembledPtx;
   /// Other files that the settings ask for, such as the report.
   std::vector<OutputFile> SideFiles;
 };

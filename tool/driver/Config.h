@@ -7,7 +7,10 @@
 
 namespace nvptxopt {
 
-enum class OutputKind { None, Bitcode, Text, Ptx, Cubin };
+enum class OutputKind { None, Bitcode, Text, Ptx, Cubin, Fatbin };
+
+/// What becomes of a warning: the default, -w and -Werror.
+enum class WarningPolicy { Print, Hide, Fail };
 
 /// Regular expressions over pass names, and a YAML file, as in opt.
 struct RemarkConfig {
@@ -23,6 +26,10 @@ struct Config {
 
   /// Empty strings leave the choice to the module.
   std::string Triple, Cpu, Features;
+  /// -march: replaces the first part of the module's triple.
+  std::string Arch;
+  /// The GPUs after the first, which only a fatbin can hold.
+  std::vector<std::string> MoreCpus;
   OptLevel Level = OptLevel::Default;
   /// -passes=; without it, the default pipeline runs.
   std::optional<std::string> Pipeline;
@@ -36,6 +43,8 @@ struct Config {
   /// The least work, in instructions, that is worth a piece of its own when a
   /// module is split; 0 means the tuned default.
   unsigned SplitCost = 0;
+  std::vector<std::string> PtxasArguments;
+  WarningPolicy Warnings = WarningPolicy::Print;
 
   bool VerifyEach = false;
   bool PrintPipeline = false;
@@ -51,9 +60,18 @@ struct Config {
   std::string Depfile;
   /// Told each pass that reports a change, on the thread that ran it.
   std::function<void(const std::string &)> OnPassChange;
+  /// Given the linked inputs, before any pass.
+  std::function<void(llvm::Module &)> OnLoaded;
   bool AbortOnCrash = false;
   /// Leave the module to the end of the process, which frees it faster.
   bool SkipTeardown = false;
+
+  /// Where the time trace goes; empty if none is wanted.
+  std::string timeTraceFile() const {
+    if (TimeTrace && TimeTrace->empty())
+      return (Output == "-" ? "nvptx-opt" : Output) + ".json";
+    return TimeTrace.value_or("");
+  }
 
   /// An empty -passes= gives llc's output byte for byte, with its faults.
   bool imitatesLlc() const { return Pipeline && Pipeline->empty(); }

@@ -1,4 +1,5 @@
 #include "tool/driver/Diagnostics.h"
+#include "tool/support/Printable.h"
 
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/Support/WithColor.h"
@@ -7,8 +8,24 @@ using namespace llvm;
 
 namespace nvptxopt {
 
+static void printText(raw_ostream &Log, StringRef Text) {
+  // Terminals also obey U+0080 to U+009F, whose UTF-8 starts with this byte.
+  constexpr char Latin1Lead = '\xc2';
+  std::string Safe;
+  for (auto [Index, Letter] : enumerate(Text))
+    if (Letter == '\n' || Letter == '\t')
+      Safe += Letter;
+    else if (Index && Text[Index - 1] == Latin1Lead && (Letter & 0xe0) == 0x80)
+      Safe.replace(Safe.size() - 1, 1, "\\C2\\" + toHex(uint8_t(Letter)));
+    else
+      Safe += printable(Twine(Letter));
+  Log << Safe;
+}
+
 void printMessage(raw_ostream &Log, const Message &Said) {
-  Log << (Said.Location.empty() ? "nvptx-opt" : Said.Location) << ": ";
+  printText(Log,
+            Said.Location.empty() ? "nvptx-opt" : printable(Said.Location));
+  Log << ": ";
   constexpr HighlightColor Colors[] = {
       HighlightColor::Error, HighlightColor::Warning, HighlightColor::Remark,
       HighlightColor::Note};
@@ -16,7 +33,8 @@ void printMessage(raw_ostream &Log, const Message &Said) {
   WithColor(Log, Colors[Said.Severity],
             Plain ? ColorMode::Disable : ColorMode::Auto)
       << LLVMContext::getDiagnosticMessagePrefix(Said.Severity) << ": ";
-  Log << StringRef(Said.Text).rtrim() << '\n';
+  printText(Log, StringRef(Said.Text).rtrim());
+  Log << '\n';
 }
 
 static std::optional<Regex> filterFor(StringRef Pattern) {
@@ -24,14 +42,19 @@ static std::optional<Regex> filterFor(StringRef Pattern) {
 }
 
 DiagnosticLog::DiagnosticLog(const Config &Settings, raw_ostream &Log)
-    : Log(Log), Passed(filterFor(Settings.Remarks.Passed)),
+    : Log(Log), Warnings(Settings.Warnings),
+      Passed(filterFor(Settings.Remarks.Passed)),
       Missed(filterFor(Settings.Remarks.Missed)),
       Analysis(filterFor(Settings.Remarks.Analysis)),
       WantsAnyPass(Passed || Missed || Analysis ||
                    !Settings.Diff.Passes.empty() ||
                    (Settings.Diff.enabled() && Settings.Pipeline)) {}
 
-void DiagnosticLog::report(const Message &Said) {
+void DiagnosticLog::report(Message Said) {
+  if (Said.Severity == DS_Warning && Warnings == WarningPolicy::Hide)
+    return;
+  if (Said.Severity == DS_Warning && Warnings == WarningPolicy::Fail)
+    Said.Severity = DS_Error;
   Failed |= Said.Severity == DS_Error;
   // Some checks run twice, and inlining multiplies what they find.
   if (Said.Severity == DS_Remark ||

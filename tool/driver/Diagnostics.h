@@ -11,7 +11,8 @@
 
 namespace nvptxopt {
 
-/// Prints in the style of a compiler.
+/// Prints in the style of a compiler. Control characters other than line ends
+/// and tabs are spelled out, since names from the input may hold any.
 void printMessage(llvm::raw_ostream &Log, const Message &Said);
 
 /// Prints a run's errors and warnings, each once, and the remarks asked for.
@@ -27,7 +28,7 @@ public:
   void listen(RemarkListener Listener) {
     Listeners.push_back(std::move(Listener));
   }
-  void report(const Message &Said);
+  void report(Message Said);
   bool failed() const { return Failed; }
 
   bool handleDiagnostics(const llvm::DiagnosticInfo &Info) override;
@@ -41,6 +42,7 @@ private:
   bool wants(const Filter &Wanted, llvm::StringRef PassName) const;
 
   llvm::raw_ostream &Log;
+  WarningPolicy Warnings;
   Filter Passed, Missed, Analysis;
   /// LLVM's passes ask this first, so listeners to our own cost them nothing.
   bool WantsAnyPass;

@@ -7,6 +7,9 @@
 
 namespace nvptxopt {
 
+/// The flags that the user's options ask of ptxas, whoever runs it.
+std::vector<std::string> requestedPtxasFlags(const Config &Settings);
+
 /// Runs ptxas and returns the cubin. Its warnings and errors are passed on.
 llvm::Expected<std::string> assembleCubin(const Job &Work, llvm::StringRef Ptx);
 

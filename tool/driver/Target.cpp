@@ -74,6 +74,10 @@ Error checkTargetFlags(const Config &Settings) {
     if (!isFeature(Feature.drop_front()))
       return createStringError("-mattr: unknown feature '" + Feature +
                                "'; a PTX version looks like +ptx80");
+  if (!Settings.MoreCpus.empty() && Settings.Emit != OutputKind::Fatbin)
+    return createStringError("-mcpu names both " + Settings.Cpu + " and " +
+                             Settings.MoreCpus.front() +
+                             ", and only a .fatbin holds code for two GPUs");
   return Settings.Cpu.empty() ? Error::success() : checkCpu(Settings.Cpu);
 }
 

@@ -1,9 +1,12 @@
 #include "tool/process/Run.h"
 #include "tool/cli/Help.h"
 #include "tool/driver/Diagnostics.h"
+#include "tool/driver/Programs.h"
 #include "tool/process/CrashGuard.h"
+#include "tool/process/FileClashes.h"
 #include "tool/process/Progress.h"
 #include "tool/process/SaveFile.h"
+#include "tool/wrap/Wrap.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"
@@ -39,7 +42,7 @@ static Expected<std::unique_ptr<MemoryBuffer>> read(const std::string &Path) {
 
 static bool wouldGarbleTerminal(const Config &Settings) {
   bool IsBinary = Settings.Emit == OutputKind::Bitcode ||
-                  Settings.Emit == OutputKind::Cubin;
+                  Settings.Emit >= OutputKind::Cubin;
   return IsBinary && !Settings.PrintPipeline && Settings.Output == "-" &&
          sys::Process::StandardOutIsDisplayed();
 }
@@ -87,14 +90,34 @@ static Status compileFiles(Config Settings, ArrayRef<std::string> Arguments) {
   return saveResults(Settings, Result);
 }
 
-Status run(const std::vector<std::string> &Arguments) {
-  // A closed pipe is an error to report, not a reason to die silently.
-  std::signal(SIGPIPE, SIG_IGN);
+/// Signals that the caller has us ignore stay ignored.
+static void cleanUpOn(std::initializer_list<int> Signals) {
+  for (int Signal : Signals)
+    if (std::signal(Signal, endAfterCleanup) == SIG_IGN)
+      std::signal(Signal, SIG_IGN);
+}
+
+static Status serve(const Request &Asked) {
+  if (Asked.What != Action::Compile)
+    return save("-", helpText(Asked.What));
+  if (Error Clash = checkFileClashes(Asked))
+    return fail(Status::Usage, std::move(Clash));
+  return compileFiles(Asked.Settings, Asked.Options);
+}
+
+int run(const std::vector<std::string> &Arguments) {
+  cleanUpOn({SIGHUP, SIGINT, SIGTERM, SIGPIPE});
   Expected<Request> Parsed = parseCommandLine(Arguments);
-  Status Outcome = !Parsed ? fail(Status::Usage, Parsed.takeError())
-                   : Parsed->What == Action::Compile
-                       ? compileFiles(Parsed->Settings, Parsed->Options)
-                       : save("-", helpText(Parsed->What));
+  int Outcome = 0;
+  if (Parsed && Parsed->What == Action::Wrap) {
+    Outcome = wrapClang(*Parsed);
+  } else {
+    // A closed pipe is an error to report, not a reason to die silently. The
+    // jobs of --wrap would inherit this.
+    std::signal(SIGPIPE, SIG_IGN);
+    Outcome = static_cast<int>(
+        Parsed ? serve(*Parsed) : fail(Status::Usage, Parsed.takeError()));
+  }
   // LLVM would abort at exit over messages that nobody was there to read.
   errs().clear_error();
   return Outcome;

@@ -56,8 +56,34 @@ TEST(CommandLine, ChoosesTheOutputKind) {
   EXPECT_EQ(parse({"-disable-output", "-S"}).Emit, OutputKind::None);
 }
 
+TEST(CommandLine, WritesNoFormatUnderAnothersName) {
+  EXPECT_EQ(parse({"-o", "a.s"}).Emit, OutputKind::Ptx);
+  EXPECT_EQ(parse({"-S", "-o", "a.s"}).Emit, OutputKind::Ptx);
+  EXPECT_EQ(parse({"-o", "a.fatbin"}).Emit, OutputKind::Fatbin);
+  for (const char *Name : {"a.o", "a.OBJ", "liba.so", "a.spv", "a.cu"})
+    EXPECT_THAT(refusal({"-o", Name}), HasSubstr("--emit")) << Name;
+  EXPECT_EQ(parse({"--emit=bc", "-o", "a.o"}).Emit, OutputKind::Bitcode);
+  EXPECT_EQ(parse({"-o", "a.tmp"}).Emit, OutputKind::Bitcode);
+}
+
+TEST(CommandLine, CollectsDifferentGpus) {
+  EXPECT_EQ(parse({"-arch=compute_80"}).Cpu, "sm_80");
+  EXPECT_THAT(parse({"-mcpu=sm_80,sm_90", "-arch=sm_80", "-mcpu=sm_86"}).MoreCpus,
+      ElementsAre("sm_90", "sm_86"));
+  EXPECT_THAT(refusal({"-mcpu=sm_80,sm_90", "--report=r", "-o", "a.fatbin"}),
+              HasSubstr("one GPU"));
+}
+
+TEST(CommandLine, LeavesTheWrappedCommandUnread) {
+  auto Parsed = parseCommandLine({"-O2", "--wrap", "clang", "@args", "--help"});
+  ASSERT_TRUE(bool(Parsed));
+  EXPECT_THAT(Parsed->Wrapped, ElementsAre("clang", "@args", "--help"));
+  EXPECT_THAT(refusal({"--wrap"}), HasSubstr("needs a clang command"));
+  EXPECT_THAT(refusal({"--wrap=clang"}), HasSubstr("takes no '='"));
+}
+
 TEST(CommandLine, SuggestsInsteadOfGuessing) {
-  EXPECT_THAT(refusal({"-ouput", "x"}), HasSubstr("did you mean '-o'?"));
+  EXPECT_THAT(refusal({"-ouput", "x"}), HasSubstr("did you mean '--output'?"));
   EXPECT_THAT(refusal({"--reloc"}), HasSubstr("did you mean '--relocatable'?"));
   EXPECT_THAT(refusal({"-mpcu=sm_80"}), HasSubstr("did you mean '-mcpu'?"));
   EXPECT_THAT(refusal({"-print-changed"}), HasSubstr("-mllvm -print-changed"));

@@ -148,3 +148,8 @@ TEST(Compile, SaysWherePtxasWasSought) {
       compileIR(kernel(), {"--emit=cubin", "--cuda-path=/nowhere"}).Messages,
       HasSubstr("/nowhere/bin/ptxas"));
 }
+
+TEST(Compile, NamesDoNotSteerTheTerminal) {
+  EXPECT_THAT(runTool({"a\x1b[2J\r\xc2\x9b\xc3\xb6"}).Messages,
+              HasSubstr("'a\\1B[2J\\0D\\C2\\9B\xc3\xb6'"));
+}
