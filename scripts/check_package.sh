@@ -20,6 +20,11 @@ for prefix in tar deb/usr; do
   grep -q '\.entry blur' out.ptx
   grep -q 'mcpu' "$prefix/share/man/man1/nvptx-opt.1"
   bash -n "$prefix/share/bash-completion/completions/nvptx-opt"
+  # The library stands alone, out of the loader's way, and shows nothing of LLVM.
+  library=$(find "$prefix" -name libnvvm.so.4)
+  [[ $library == */nvptx-opt/nvvm/lib64/* ]]
+  [[ $(nm -D --defined-only "$library" | grep -cv ' T nvvm') == 0 ]]
+  [[ $(readelf -d "$library") != *libLLVM* ]]
 done
 
 if ((EUID == 0)); then
@@ -33,4 +38,10 @@ cmake -S "$root/tests/package" -B outside --log-level=WARNING \
 cmake --build outside >/dev/null
 cmp outside/kernel.ptx out.ptx
 outside/frontend | grep -q '\.entry answer'
+tar/bin/nvptx-opt "tar/$example" -passes= -o example.bc
+outside/jit "tar/$example" example.bc >jit.ptx
+grep -q '\.entry blur' jit.ptx
+# Another LLVM in the process changes nothing.
+LD_PRELOAD=$(llvm-config-22 --libfiles --link-shared) \
+  outside/jit "tar/$example" example.bc | cmp - jit.ptx
 say "the packages work"

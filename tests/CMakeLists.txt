@@ -13,7 +13,7 @@ add_test(NAME nvptx-opt-tests COMMAND nvptx-opt-tests)
 
 nvptx_llvm_libraries(filecheck filecheck)
 target_link_libraries(nvptx-opt-tests PRIVATE nvptx-fuzzing nvptx-process
-  ${filecheck}
+  nvptx-c-interface ${filecheck}
   GTest::gmock GTest::gtest_main)
 # Optimising the tests would take longer than running them.
 target_compile_options(nvptx-opt-tests PRIVATE -O0)

@@ -17,6 +17,7 @@ set_source_files_properties(cli/Help.cpp PROPERTIES
   COMPILE_DEFINITIONS ${version_definition})
 nvptx_layer(nvptx-wrap SOURCES wrap/*.cpp USES nvptx-cli)
 nvptx_layer(nvptx-process SOURCES process/*.cpp USES nvptx-wrap)
+nvptx_layer(nvptx-c-interface SOURCES nvvm/*.cpp USES nvptx-driver)
 
 add_executable(nvptx-opt main.cpp)
 target_link_libraries(nvptx-opt PRIVATE nvptx-process)
@@ -43,6 +44,19 @@ if(NVPTX_OPT_PLUGIN)
   target_compile_definitions(nvptx-opt-plugin PRIVATE ${version_definition})
   set_target_properties(nvptx-opt-plugin PROPERTIES PREFIX ""
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+endif()
+
+if(CMAKE_POSITION_INDEPENDENT_CODE AND NOT NVPTX_OPT_SANITIZE)
+  # In a folder of its own, laid out as in a CUDA toolkit.
+  add_library(nvvm SHARED $<TARGET_OBJECTS:nvptx-c-interface>)
+  target_link_libraries(nvvm PRIVATE nvptx-driver)
+  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/nvvm/Exports.map)
+  target_link_options(nvvm PRIVATE LINKER:--version-script=${exports}
+    LINKER:--gc-sections,-z,defs,-z,nodelete
+    $<$<BOOL:${NVPTX_OPT_STATIC}>:-static-libstdc++>)
+  set_target_properties(nvvm PROPERTIES SOVERSION 4 LINKER_LANGUAGE CXX
+    LINK_DEPENDS ${exports}
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/nvvm/lib64)
 endif()
 
 if(NVPTX_OPT_TESTS)

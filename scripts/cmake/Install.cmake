@@ -30,6 +30,13 @@ if(NVPTX_OPT_PLUGIN)
   install(TARGETS nvptx-opt-plugin EXPORT Executable DESTINATION ${private_dir})
 endif()
 
+if(TARGET nvvm)
+  # No loader searches this folder, so NVIDIA's library is never shadowed.
+  install(TARGETS nvvm EXPORT Executable DESTINATION ${private_dir}/nvvm/lib64
+    INCLUDES DESTINATION ${private_dir}/nvvm/include)
+  install(FILES tool/nvvm/nvvm.h DESTINATION ${private_dir}/nvvm/include)
+endif()
+
 set_target_properties(nvptx-driver PROPERTIES EXPORT_NAME library)
 target_compile_features(nvptx-driver PUBLIC cxx_std_20)
 nvptx_layers_below(nvptx-driver layers)
