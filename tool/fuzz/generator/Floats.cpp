@@ -12,6 +12,8 @@ using llvm::APInt;
 namespace nvptxopt::fuzz {
 
 Number FunctionWriter::anyFloatType(unsigned Lanes) {
+  if (Module.DenormalMode && Dice.oneIn(3))
+    return {32, Lanes, Number::Float};
   if (Dice.oneIn(6))
     return {16, Lanes, Number::BrainFloat};
   return {Dice.from({16U, 32U, 32U, 64U}), Lanes, Number::Float};

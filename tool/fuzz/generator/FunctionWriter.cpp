@@ -126,7 +126,7 @@ llvm::ArrayRef<FunctionWriter::Statement> FunctionWriter::allStatements() {
       {"compare-functions", &W::compareFunctions, 3, 6},
       {"use-variable-alias", &W::useVariableAlias, 2, 20},
       {"call-library-name", &W::callLibraryName, 3, 12},
-      {"read-large-aggregate", &W::readLargeAggregate, 2, 40}};
+      {"read-large-aggregate", &W::readLargeAggregate, 3, 20}};
   return Table;
 }
 
@@ -141,9 +141,11 @@ void FunctionWriter::chooseRepertoire() {
   using W = FunctionWriter;
   Module.Repertoire.clear();
   for (auto [Index, Kind] : llvm::enumerate(allStatements())) {
-    // Whole warps and a second module are of no use without these.
+    // Whole warps, a denormal mode and a second module are of no use without
+    // these.
     bool IsNeeded = (Kind.Write == &W::meetBetweenBranches &&
                      Module.Threads != ThreadsPerBlock) ||
+                    (Kind.Write == &W::computeFloats && Module.DenormalMode) ||
                     (Kind.Write == &W::callNew && Module.Allowed.TwoModules);
     if ((Dice.oneIn(Kind.Rarity) || IsNeeded) && Module.Allowed.has(Kind.Name))
       Module.Repertoire.insert(Module.Repertoire.end(), Kind.Weight, Index);

@@ -17,8 +17,10 @@ std::string FunctionWriter::edgeValue(const Number &Type) {
   Index = value("and i32 $, $", {Index, ModuleWriter::EdgeCount - Type.Lanes});
   std::string At = value("getelementptr inbounds $, ptr addrspace(1) $, i32 $",
                          {Type.element(), Table, Index});
-  return value("load $, ptr addrspace(1) $, align $",
-               {Type, At, std::min(16U, Type.Bits * Type.Lanes / 8)});
+  // The optimiser cannot change the type of a volatile load.
+  return value("load$ $, ptr addrspace(1) $, align $",
+               {Dice.oneIn(3) ? " volatile" : "", Type, At,
+                std::min(16U, Type.Bits * Type.Lanes / 8)});
 }
 
 /// A constant that no pass can see.
@@ -151,7 +153,7 @@ std::string FunctionWriter::integerExpression(const Number &Type,
                                               unsigned Levels) {
   if (!Levels)
     return edgeValue(Type);
-  if (Type.Bits > 8 && Dice.oneIn(6))
+  if (Type.Bits > 8 && Dice.oneIn(3))
     return anyWidening(Type);
   std::string X = integerExpression(Type, Levels - 1);
   auto Other = [&] {

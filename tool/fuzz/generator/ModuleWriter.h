@@ -126,7 +126,7 @@ struct ModuleWriter {
       Allowed.Guarded && Dice.oneIn(2) ? "" : " convergent";
   /// How all functions treat denormal floats; null if they keep them.
   const char *const DenormalMode =
-      Dice.oneIn(4) && Allowed.has("denormal-modes")
+      Dice.oneIn(8) && Allowed.has("denormal-modes")
           ? Dice.from({"preserve-sign,preserve-sign", "ieee,preserve-sign"})
           : nullptr;
   /// One index in this many is known only at run time.

@@ -76,6 +76,9 @@ std::vector<APInt> Number::edges() const {
         APInt::getOneBitSet(Bits, Bits / 2 - 1), APInt(Bits, 4),
         APInt::getSplat(Bits, APInt(8, 0xa7))})
     Edges.insert(Edges.end(), {Middle - 1, Middle, Middle + 1});
+  // Just above halfway between two bfloats, but not once rounded to a float.
+  if (Bits >= 32)
+    Edges.emplace_back(Bits, 0x40400001);
   return Edges;
 }
 
