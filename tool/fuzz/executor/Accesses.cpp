@@ -48,6 +48,12 @@ static void load(Interpreter &X, Inst I) {
   readElements(X, I, Padded.data());
 }
 
+static void loadParameterCopy(Interpreter &X, Inst I) {
+  Instruction FromStack = I;
+  FromStack.Through = Space::Local;
+  load(X, FromStack);
+}
+
 /// Its cache is not kept coherent while the kernel runs.
 static void loadNonCoherent(Interpreter &X, Inst I) {
   Address A = X.addressOf(I, I.Op[0]);
@@ -106,6 +112,10 @@ static Handler decodeLoad(Decoder &D) {
     return checkedInFrame(D, *Parameter, [](Interpreter &X, Inst I) {
       readElements(X, I, inFrame(X, I));
     });
+  // ptxas moves a device function's parameter to the stack once its address is
+  // taken, and then reads it from there whichever space the load names.
+  if (D.I.Through == Space::Param && !D.Into.Source->IsKernel)
+    return loadParameterCopy;
   D.Program.HasNonCoherentLoads |= IsNonCoherent;
   return IsNonCoherent ? loadNonCoherent : load;
 }

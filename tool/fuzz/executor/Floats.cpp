@@ -118,10 +118,33 @@ static Handler decodeFloat(Decoder &D) {
   return onLanes<withModifiers<Compute>>;
 }
 
+/// All operands but the last are halves or bfloats, as in `add.f32.f16`.
+template <unsigned Sources, auto Compute>
+static Handler decodeMixed(Decoder &D) {
+  D.I.T = D.type();
+  D.I.From = D.type();
+  D.destination();
+  for (unsigned Index = 1; Index <= Sources; ++Index)
+    D.source(Index < Sources ? D.I.From : D.I.T);
+  return [](Interpreter &X, Inst I) {
+    auto Operand = [&](unsigned Index) {
+      Word Bits = X.R[I.Op[Index]];
+      return Index < Sources
+                 ? fromDouble(I.T, toDouble(I.From, I.From.lane(Bits, 0)))
+                 : I.T.lane(Bits, 0);
+    };
+    X.R[I.Op[0]] =
+        finishFloat(I, Compute(I, Operand(1), Operand(2), Operand(3)));
+  };
+}
+
 template <unsigned Sources, auto Compute>
 static Handler decodeArithmetic(Decoder &D) {
   D.I.Rounding = D.rounding().value_or(Nearest);
   D.I.Saturates = D.has("sat");
+  if ((D.Name.ends_with(".f32.f16") || D.Name.ends_with(".f32.bf16")) &&
+      is_contained({"add", "sub", "fma"}, D.opcode()))
+    return decodeMixed<Sources, Compute>(D);
   D.I.Rectifies = Sources == 3 && D.has("relu");
   return decodeFloat<Sources, Compute>(D);
 }

@@ -54,6 +54,23 @@ TEST(Executor, ShiftsClampAnAmountOf32Bits) {
             2U);
 }
 
+TEST(Executor, MixesPrecisions) {
+  const std::string Two = "mov.b16 %h0, 0x4000;";
+  EXPECT_EQ(r0(Two + "sub.rn.f32.f16 %r0, %h0, 0f3F000000;"), 0x3fc00000U);
+  EXPECT_EQ(r0(Two + "fma.rn.f32.bf16 %r0, %h0, %h0, 0f3F800000;"),
+            0x40a00000U);
+}
+
+TEST(Executor, ReadsAParameterOfAFunctionThroughItsAddress) {
+  EXPECT_EQ(r0("{ .param .b32 a; .param .b32 r; st.param.b32 [a], 7;"
+               "call (r), f, (a); ld.param.b32 %r0, [r]; }",
+               R"(.func (.param .b32 r) f(.param .b32 a) {
+                 .reg .b64 %at; .reg .b32 %v;
+                 mov.b64 %at, a; ld.param.b32 %v, [%at]; st.param.b32 [r], %v; ret;
+               })"),
+            7U);
+}
+
 TEST(Executor, BitFieldsAndCarries) {
   EXPECT_EQ(r0("bfe.s32 %r0, 0x80000000, 28, 8;"), 0xfffffff8);
   EXPECT_EQ(r0("bfi.b32 %r0, 0xff, 0, 28, 8;"), 0xf0000000);
