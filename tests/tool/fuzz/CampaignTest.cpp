@@ -36,11 +36,9 @@ define ptx_kernel void @k(ptr byval(ptr) align 8 %s, ptr %out, i32 %n) {
 
 TEST(Campaign, ASeededSliceFindsNothing) {
   TempDir Dir;
-  ToolResult Run =
-      fuzz({"--seed=1", "--cases=320", "--thorough-every=20",
-            "--without=aliases,use-variable-alias,two-modules,call-library-"
-            "name,meet-between-branches,switch-tables,edit-sign-bit",
-            "--findings=" + Dir.path("found")});
+  ToolResult Run = fuzz({"--seed=1", "--cases=320", "--thorough-every=20",
+
+                         "--findings=" + Dir.path("found")});
   EXPECT_EQ(Run.Status, 0) << Run.Output << Run.Messages;
   EXPECT_THAT(Run.Output, HasSubstr("320 cases in"));
   EXPECT_THAT(Run.Output, Not(HasSubstr("not supported")));

@@ -147,6 +147,8 @@ void FunctionWriter::useAggregate() {
 
 /// Passes treat a value of many kilobytes in ways of their own.
 void FunctionWriter::readLargeAggregate() {
+  if (!Module.Allowed.Guarded)
+    return;
   constexpr unsigned Size = 17000;
   std::string Variable = Module.defineVariable(
       "@large", "addrspace(1) externally_initialized global",
