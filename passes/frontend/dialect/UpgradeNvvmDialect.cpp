@@ -1,7 +1,7 @@
 // NVIDIA's libNVVM takes IR that LLVM's back end does not: it has intrinsics of
-// its own, which llc prints as calls that no assembler accepts, and it needs no
-// `convergent` on functions that synchronise. Zig numbers the constant address
-// space 2, on which llc aborts. This pass says all three in LLVM's terms.
+// its own, which llc prints as calls that no assembler accepts, and it fuses
+// without being asked. Zig numbers the constant address space 2, on which llc
+// aborts. This pass says all three in LLVM's terms.
 
 #include "passes/frontend/InputPasses.h"
 #include "passes/frontend/dialect/ConstantSpace.h"
@@ -9,39 +9,13 @@
 #include "passes/frontend/dialect/NvvmIntrinsics.h"
 #include "passes/frontend/dialect/Producer.h"
 #include "passes/support/PassContext.h"
-#include "passes/utils/Signature.h"
 
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 
 namespace nvptxopt {
-
-/// Otherwise the optimiser may split a call that holds a barrier or a shuffle
-/// between two branches, and the threads would no longer meet.
-static bool markCallersConvergent(Module &M, PassContext &Context) {
-  SmallVector<Function *> Worklist;
-  for (Function &F : M)
-    if (F.isIntrinsic() && F.isConvergent())
-      Worklist.push_back(&F);
-  SmallPtrSet<Function *, 16> Seen;
-  bool Changed = false;
-  while (!Worklist.empty())
-    for (CallBase *Call : directCallsTo(*Worklist.pop_back_val())) {
-      Function *Caller = Call->getFunction();
-      if (Caller->use_empty() || !Seen.insert(Caller).second)
-        continue;
-      Worklist.push_back(Caller);
-      if (Caller->isConvergent())
-        continue;
-      Caller->setConvergent();
-      Context.remark(*Caller, "marked convergent: it synchronises threads");
-      Changed = true;
-    }
-  return Changed;
-}
 
 /// libNVVM fuses by default, so its frontends write no `contract` flag.
 static bool allowFusion(Module &M, PassContext &Context) {
@@ -64,7 +38,6 @@ static bool allowFusion(Module &M, PassContext &Context) {
 bool upgradeNvvmDialect(Module &M, PassContext &Context) {
   bool Changed = upgradeNvvmIntrinsics(M, Context);
   Changed |= lowerNumbaAtomics(M, Context);
-  Changed |= markCallersConvergent(M, Context);
   Changed |= allowFusion(M, Context);
   Changed |= renumberConstantSpace(M, Context);
   return Changed;

@@ -140,29 +140,6 @@ TEST_F(UpgradeNvvmDialect, LlvmsOwnIntrinsicsStay) {
       kernelCalling(Pair, "match.all.sync.i32p", {"i32 1", "i32 %v"}));
 }
 
-TEST_F(UpgradeNvvmDialect, CallersOfBarriersBecomeConvergent) {
-  expectRewrite(R"(
-    ; CHECK: define void @inner() #[[CONVERGENT:[0-9]+]]
-    define void @inner() {
-      call void @llvm.nvvm.bar.warp.sync(i32 -1)
-      ret void
-    }
-    ; CHECK: define void @outer() #[[CONVERGENT]]
-    define void @outer() {
-      call void @inner()
-      call void @plain()
-      ret void
-    }
-    ; CHECK: define void @plain() {
-    define void @plain() { ret void }
-    ; CHECK: define ptx_kernel void @k() {
-    define ptx_kernel void @k() {
-      call void @outer()
-      ret void
-    }
-    ; CHECK: attributes #[[CONVERGENT]] = { convergent })");
-}
-
 const std::string ZigConstants = R"(
   %Slice = type { ptr addrspace(2), i64 }
   @weights = internal addrspace(2) constant [2 x i32] [i32 3, i32 4], align 8
