@@ -1,6 +1,9 @@
 #include "passes/workarounds/Workarounds.h"
 #include "tests/support/IrFile.h"
 
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Twine.h"
+
 using namespace nvptxopt;
 using namespace nvptxopt::test;
 
@@ -18,3 +21,10 @@ TEST_P(Reproducer, GoesWrongOnlyWithoutItsWorkaround) {
 
 INSTANTIATE_TEST_SUITE_P(, Reproducer,
                          testing::ValuesIn(irFilesIn("reproducers")), testName);
+
+TEST(Reproducers, EveryWorkaroundHasOne) {
+  std::vector<std::string> Files = irFilesIn("reproducers");
+  for (const Workaround &Bug : workarounds())
+    EXPECT_TRUE(llvm::is_contained(Files, (Bug.Id + ".ll").str()))
+        << "write tests/reproducers/" << Bug.Id.str() << ".ll";
+}
