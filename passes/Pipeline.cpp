@@ -49,7 +49,7 @@ std::string abiPasses(PassParameters Given) {
              "legalize-variadic-calls", "spill-wide-variadics",
              "limit-parameter-alignment", "extend-small-integers");
   if (!IsLate)
-    Passes.add("check-interfaces", "check-shared-nulls");
+    Passes.add("check-interfaces");
   if (!IsEarly)
     Passes.add("pass-short-byval-as-value");
   Passes.addWith("keep-byval-padding", "early", IsEarly);
@@ -96,6 +96,8 @@ static void addEarlyPasses(PassList &Passes, bool Optimizes,
   Passes.addWith("normalize-abi", "early", Optimizes);
   if (Options.Link.Internalize)
     Passes.add("internalize-symbols");
+  // Nothing calls a kernel any more, and what will be hidden is hidden.
+  Passes.add("clear-shared-variables");
   // Constants are folded from here on.
   Passes.add("restate-misfolded-operations");
   // The flags are for the user's code: libdevice has its own rounding rules.
@@ -134,7 +136,9 @@ static void addLatePasses(PassList &Passes, bool IsO0) {
     for (StringRef Pass : FinalOptimizerPasses)
       Passes.add(Pass);
   // Private atomics are gone by now, and need no ordering.
-  Passes.add("lower-atomics");
+  Passes.add("keep-atomic-denormals", "lower-atomics");
+  // The optimiser would remove the padding.
+  Passes.add("reserve-shared-null");
   Passes.add("legalize-initializers", "legalize-names");
   // Address classes describe where variables ended up.
   Passes.addWith("rewrite-debug-address-class", "O0", IsO0);

@@ -10,7 +10,7 @@ namespace nvptxopt {
 /// with them, they also run on each of several inputs, because linking blurs
 /// that.
 inline constexpr llvm::StringLiteral InputPasses =
-    "upgrade-nvvm-dialect,relax-cuda-atomics";
+    "upgrade-nvvm-dialect,forget-nvvm-shared-zeros,relax-cuda-atomics";
 
 /// The passes that make kernels faster, which the plugin adds to the end of
 /// LLVM's optimiser.

@@ -12,18 +12,23 @@ using namespace llvm;
 
 namespace nvptxopt {
 
-static bool isEmpty(const Type *Ty) { return Ty && Ty->isEmptyTy(); }
+/// Type::isEmptyTy visits a field once for each path to it, while the layout
+/// remembers each struct.
+static bool isEmpty(Type *Ty, const DataLayout &Layout) {
+  return Ty && Ty->isAggregateType() && Ty->isSized() &&
+         Layout.getTypeAllocSize(Ty).isZero();
+}
 
 /// Empty parameters become `Replacement`, where null drops them.
 static Signature withoutEmpties(const FunctionType &Present,
                                 const AttributeList &Attributes,
-                                Type *Replacement) {
+                                Type *Replacement, const DataLayout &Layout) {
   Signature New(Present);
-  if (isEmpty(New.Result))
+  if (isEmpty(New.Result, Layout))
     New.Result = Type::getVoidTy(Present.getContext());
   for (auto [Index, Param] : enumerate(New.Params))
-    if (isEmpty(Param) ||
-        (!Replacement && isEmpty(Attributes.getParamByValType(Index))))
+    if (isEmpty(Param, Layout) ||
+        (!Replacement && isEmpty(Attributes.getParamByValType(Index), Layout)))
       Param = Replacement;
   return New;
 }
@@ -49,11 +54,13 @@ static void giveOwnAddress(Argument &Param) {
 
 static bool legalizeParameters(Function &F, PassContext &Context) {
   LLVMContext &Types = F.getContext();
+  const DataLayout &Layout = F.getDataLayout();
   Type *Padding = paddingFor(F.hasKernelCallingConv(), Types);
   bool Changed = false;
   for (Argument &Param : F.args()) {
     bool InMemory = Param.hasByValAttr();
-    if (!isEmpty(InMemory ? Param.getParamByValType() : Param.getType()))
+    if (!isEmpty(InMemory ? Param.getParamByValType() : Param.getType(),
+                 Layout))
       continue;
     Changed = true;
     Context.remark(Param,
@@ -64,11 +71,11 @@ static bool legalizeParameters(Function &F, PassContext &Context) {
     else if (InMemory)
       giveOwnAddress(Param);
   }
-  if (isEmpty(F.getReturnType()))
+  if (isEmpty(F.getReturnType(), Layout))
     Context.remark(F, "the result is empty, and is removed");
 
   FunctionType &Present = *F.getFunctionType();
-  Signature New = withoutEmpties(Present, F.getAttributes(), Padding);
+  Signature New = withoutEmpties(Present, F.getAttributes(), Padding, Layout);
   if (New == Signature(Present))
     return Changed;
   changeSignature(F, New, makeNothing);
@@ -81,7 +88,7 @@ static bool legalizeArguments(CallBase &Call) {
   FunctionType &Present = *Call.getFunctionType();
   Signature New = withoutEmpties(
       Present, Callee ? Callee->getAttributes() : Call.getAttributes(),
-      paddingFor(callsKernel(Call), Call.getContext()));
+      paddingFor(callsKernel(Call), Call.getContext()), Call.getDataLayout());
   if (New == Signature(Present))
     return false;
   changeCall(Call, New, makeNothing);

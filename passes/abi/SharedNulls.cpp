@@ -1,39 +1,184 @@
 // Offset 0 is a usable address in shared memory, and often the first
-// variable's. A null shared pointer is the cast of a generic null, whose value
-// is known only at run time. Which of the two a frontend meant cannot be told.
+// variable's. So `icmp eq ptr addrspace(3) %p, null` is true for a pointer to
+// that variable, which a frontend that means "no object" does not expect. This
+// pass keeps everything that may reach such a comparison off offset 0.
+//
+//   @tile = addrspace(3) global [64 x i32] undef, align 4
+// becomes this, whose second field takes the place of the old variable:
+//   @tile = addrspace(3) global <{ [4 x i8], [64 x i32] }> undef, align 4
+//
+// The layout of variables is ptxas's choice, so each gets its own padding.
+// Dynamic shared memory follows the variables, so it is enough that there is
+// one.
 
+#include "passes/nvvm/Variables.h"
 #include "passes/support/PassContext.h"
 
-#include "llvm/IR/Constants.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 
 namespace nvptxopt {
 
-static bool isSharedOffsetZero(const Value *V) {
-  return isa<ConstantPointerNull>(V) &&
-         V->getType()->getPointerAddressSpace() ==
-             NVPTXAS::ADDRESS_SPACE_SHARED;
+static constexpr unsigned Shared = NVPTXAS::ADDRESS_SPACE_SHARED;
+static constexpr StringLiteral GuardName = "shared$first";
+
+static bool isOffsetZero(const Value *V) {
+  const auto *Known = dyn_cast<Constant>(V);
+  return Known && V->getType()->isPtrOrPtrVectorTy() &&
+         V->getType()->getPointerAddressSpace() == Shared &&
+         Known->isNullValue();
 }
 
-static void warnOfFirstComparison(const Function &F, PassContext &Context) {
-  for (const Instruction &I : instructions(F))
-    if (isa<ICmpInst>(I) && any_of(I.operand_values(), isSharedOffsetZero))
-      return Context.warning(
-          I,
-          "a shared pointer is compared with plain null, which is the usable "
-          "offset 0; to test for no object, compare with 'addrspacecast (ptr "
-          "null to ptr addrspace(3))'");
+/// The shared pointer that the instruction compares with offset 0, if any.
+static Value *testedPointer(Instruction &I) {
+  if (!isa<ICmpInst>(I))
+    return nullptr;
+  if (isOffsetZero(I.getOperand(1)))
+    return I.getOperand(0);
+  return isOffsetZero(I.getOperand(0)) ? I.getOperand(1) : nullptr;
 }
 
-bool checkSharedNulls(Module &M, PassContext &Context) {
-  for (const Function &F : M)
-    warnOfFirstComparison(F, Context);
-  return false;
+static bool isDynamic(const GlobalVariable &Variable) {
+  return Variable.isDeclaration() ||
+         Variable.getDataLayout()
+             .getTypeAllocSize(Variable.getValueType())
+             .isZero();
+}
+
+static Constant *secondFieldOf(GlobalVariable &Padded) {
+  Type *Index = Type::getInt32Ty(Padded.getContext());
+  return ConstantExpr::getInBoundsGetElementPtr(
+      Padded.getValueType(), &Padded,
+      ArrayRef<Constant *>{ConstantInt::get(Index, 0),
+                           ConstantInt::get(Index, 1)});
+}
+
+static bool isPadded(GlobalVariable &Variable) {
+  auto *Fields = dyn_cast<StructType>(Variable.getValueType());
+  return Fields && Fields->isPacked() && Fields->getNumElements() == 2 &&
+         Variable.hasOneUse() &&
+         Variable.user_back() == secondFieldOf(Variable);
+}
+
+static bool pad(GlobalVariable &Variable, PassContext &Context) {
+  // Any other initial value is reported by check-nvptx.
+  if (isDynamic(Variable) || isPadded(Variable) ||
+      !isa<UndefValue>(Variable.getInitializer()))
+    return false;
+  Align Alignment =
+      std::max(declaredAlignment(Variable),
+               Variable.getPointerAlignment(Variable.getDataLayout()));
+  Context.remark(Variable,
+                 describe(Variable) + " gets " + Twine(Alignment.value()) +
+                     " bytes in front, so that its address is not null");
+  LLVMContext &Types = Variable.getContext();
+  auto *Fields = StructType::get(
+      Types,
+      {ArrayType::get(Type::getInt8Ty(Types), Alignment.value()),
+       Variable.getValueType()},
+      /*isPacked=*/true);
+  auto *Padded =
+      new GlobalVariable(*Variable.getParent(), Fields, Variable.isConstant(),
+                         Variable.getLinkage(), UndefValue::get(Fields), "",
+                         &Variable, GlobalValue::NotThreadLocal, Shared);
+  Padded->copyAttributesFrom(&Variable);
+  Padded->copyMetadata(&Variable, Alignment.value());
+  Padded->setAlignment(Alignment);
+  Padded->takeName(&Variable);
+  // Lists such as llvm.used must name a whole variable.
+  removeFromUsedLists(*Variable.getParent(),
+                      [&](Constant *Listed) { return Listed == &Variable; });
+  Variable.replaceAllUsesWith(secondFieldOf(*Padded));
+  Variable.eraseFromParent();
+  return true;
+}
+
+/// Makes every kernel that runs `F` have a variable.
+static bool useGuard(Function &F, PassContext &Context) {
+  Module &M = *F.getParent();
+  BasicBlock &Entry = F.getEntryBlock();
+  GlobalVariable *Guard = M.getNamedGlobal(GuardName);
+  if (Guard && any_of(Entry, [&](const Instruction &I) {
+        return getLoadStorePointerOperand(&I) == Guard;
+      }))
+    return false;
+  IRBuilder<> Builder(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
+  Type *Byte = Builder.getInt8Ty();
+  if (!Guard)
+    Guard = new GlobalVariable(M, Byte, /*isConstant=*/false,
+                               GlobalValue::InternalLinkage,
+                               UndefValue::get(Byte), GuardName, nullptr,
+                               GlobalValue::NotThreadLocal, Shared);
+  Context.remark(F, "reserves a byte, so that the address of dynamic shared "
+                    "memory is not null");
+  Builder.CreateLoad(Byte, Guard, /*isVolatile=*/true);
+  return true;
+}
+
+namespace {
+
+/// What the comparisons of a module may see.
+struct Tested {
+  SmallSetVector<GlobalVariable *, 8> Variables;
+  SmallSetVector<Function *, 8> SeeDynamicMemory;
+  /// A comparison of a pointer that may point anywhere.
+  const Instruction *Untraced = nullptr;
+
+  void add(Instruction &Test, Value &Pointer) {
+    Value *Object = getUnderlyingObject(&Pointer);
+    auto *Variable = dyn_cast<GlobalVariable>(Object);
+    if (isa<ConstantData>(Object))
+      return;
+    if (!Variable || Variable->getAddressSpace() != Shared)
+      Untraced = &Test;
+    else if (!isDynamic(*Variable))
+      return void(Variables.insert(Variable));
+    SeeDynamicMemory.insert(Test.getFunction());
+  }
+};
+
+} // namespace
+
+bool reserveSharedNull(Module &M, PassContext &Context) {
+  Tested Seen;
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (Value *Pointer = testedPointer(I))
+        Seen.add(I, *Pointer);
+  if (Seen.Untraced)
+    for (GlobalVariable &Variable : M.globals())
+      if (Variable.getAddressSpace() == Shared && !Variable.use_empty() &&
+          Variable.getName() != GuardName)
+        Seen.Variables.insert(&Variable);
+
+  // Other modules' variables are out of reach, and they expect ours unpadded.
+  const PassOptions &Options = Context.options();
+  bool IsWhole = Options.Link.RequireDefinitions;
+  bool IsLastChance = Options.WritesPtx && Options.Link.Relocatable;
+  const char *Why =
+      " is compared with plain null, which is the usable offset 0; with "
+      "--relocatable, compare with 'addrspacecast (ptr null to ptr "
+      "addrspace(3))'";
+  if (Seen.Untraced && IsLastChance) {
+    Context.error(*Seen.Untraced, Twine("a shared pointer") + Why);
+    return false;
+  }
+  bool Changed = false;
+  for (GlobalVariable *Variable : Seen.Variables)
+    if (IsWhole || Variable->hasLocalLinkage())
+      Changed |= pad(*Variable, Context);
+    else if (IsLastChance)
+      Context.error(*Variable, "the address of " + describe(*Variable) + Why);
+  for (Function *F : Seen.SeeDynamicMemory)
+    Changed |= useGuard(*F, Context);
+  return Changed;
 }
 
 } // namespace nvptxopt

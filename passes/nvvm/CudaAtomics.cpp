@@ -1,5 +1,6 @@
 #include "passes/nvvm/CudaAtomics.h"
 #include "passes/nvvm/Marks.h"
+#include "passes/nvvm/FlushingAtomics.h"
 
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -10,6 +11,7 @@ namespace nvptxopt {
 
 void makeRelaxed(Instruction &Atomic, StringRef Scope) {
   assert((isa<AtomicRMWInst, AtomicCmpXchgInst>(Atomic)) && "not an update");
+  allowFlushingDenormals(Atomic);
   setAtomicSyncScopeID(&Atomic,
                        Atomic.getContext().getOrInsertSyncScopeID(Scope));
   if (auto *Update = dyn_cast<AtomicRMWInst>(&Atomic)) {

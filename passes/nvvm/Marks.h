@@ -7,12 +7,16 @@
 
 namespace nvptxopt::mark {
 
-// These two are part of the output, and are documented for users.
+// These three are part of the output, and are documented for users.
 
 /// Named metadata: each atomic means what it spells, whoever wrote the module.
 inline constexpr llvm::StringLiteral ExactAtomics = "nvptx.exact.atomics";
 /// Named metadata: the old and the new name of each renamed visible symbol.
 inline constexpr llvm::StringLiteral RenamedSymbols = "nvptx.renamed";
+/// The tag `!mmra !{!"nvptx.denormals", !"flush"}`: this atomicrmw fadd may
+/// flush denormals. Unlike metadata of our own, a tag survives when LLVM merges
+/// two instructions that have it.
+inline constexpr llvm::StringLiteral Denormals = "nvptx.denormals";
 
 // Only our passes need the rest, and drop-private-marks removes them.
 

@@ -1,19 +1,21 @@
 #ifndef NVPTX_OPT_PASSES_VERIFY_ASSEMBLYFEATURES_H
 #define NVPTX_OPT_PASSES_VERIFY_ASSEMBLYFEATURES_H
 
-#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <optional>
 
 namespace nvptxopt {
 
 /// A piece of PTX text that gives away which version it was written for.
 struct AssemblyFeature {
-  /// Pieces, separated by spaces, that one statement has in any order.
   const char *Spelling;
-  /// As in `Availability`.
-  const char *Clauses;
+  unsigned Version;
 };
 
-llvm::ArrayRef<AssemblyFeature> assemblyFeatures();
+/// What decides the PTX version that the text needs on this CPU, if anything.
+std::optional<AssemblyFeature> newestFeatureIn(llvm::StringRef Text,
+                                               unsigned Sm);
 
 } // namespace nvptxopt
 

@@ -1,68 +1,78 @@
-// Calls, inline assembly and function definitions that PTX cannot express.
+// Calls and function definitions that PTX cannot express.
 
 #include "passes/nvvm/Kernels.h"
 #include "passes/verify/Checks.h"
 #include "passes/verify/Features.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/DataLayout.h"
 #include "llvm/IR/InstrTypes.h"
 
 using namespace llvm;
 
 namespace nvptxopt {
 
-/// Registers, then what LLVM understands on every target.
-static bool isKnownConstraint(const std::string &Code) {
-  return isDigit(Code[0]) ||
-         (Code.size() == 1 && StringRef("bchrlNqfdinsEFXm").contains(Code));
-}
-
-/// The back end may choose these over a register, and then crashes.
-static bool hasHarmfulChoice(const InlineAsm::ConstraintInfo &Constraint) {
-  StringRef Harmful = "oV";
-  if (Constraint.Type == InlineAsm::isOutput && !Constraint.isIndirect)
-    Harmful = "oVm";
-  if (Constraint.Type == InlineAsm::isInput && Constraint.isIndirect)
-    Harmful = "oVis";
-  return any_of(Constraint.Codes, [&](StringRef Code) {
-    return Code.size() == 1 && Harmful.contains(Code);
-  });
-}
-
-/// How many operands the text expects, from its highest $N or ${N}.
-static uint64_t operandsNamedIn(StringRef Text) {
+/// The back end splits an aggregate or a vector into this many values.
+static uint64_t scalarsIn(Type *Ty, DenseMap<Type *, uint64_t> &Known) {
+  if (auto *Vector = dyn_cast<FixedVectorType>(Ty))
+    return Vector->getNumElements();
+  if (!Ty->isAggregateType())
+    return 1;
+  if (uint64_t Count = Known.lookup(Ty))
+    return Count;
   uint64_t Count = 0;
-  while (!(Text = Text.split('$').second).empty()) {
-    unsigned Number = 0;
-    if (Text.consume_front("$"))
-      continue;
-    Text.consume_front("{");
-    if (!Text.consumeInteger(10, Number))
-      Count = std::max(Count, uint64_t(Number) + 1);
-  }
-  return Count;
+  for (Type *Part : Ty->subtypes())
+    Count = SaturatingAdd(Count, scalarsIn(Part, Known));
+  if (Ty->isArrayTy())
+    Count = SaturatingMultiply(Count, Ty->getArrayNumElements());
+  // An empty part takes its time too.
+  return Known[Ty] = std::max<uint64_t>(Count, 1);
 }
 
-static Problem problemWithAssembly(const InlineAsm &Assembly) {
-  InlineAsm::ConstraintInfoVector Constraints = Assembly.ParseConstraints();
-  if (uint64_t Named = operandsNamedIn(Assembly.getAsmString());
-      Named > Constraints.size())
-    return "inline assembly refers to operand " + utostr(Named - 1) +
-           ", which it does not have; operands count from 0";
-  for (const InlineAsm::ConstraintInfo &Each : Constraints)
-    if (Each.Type != InlineAsm::isClobber && !Each.Codes.empty() &&
-        (none_of(Each.Codes, isKnownConstraint) || hasHarmfulChoice(Each)))
-      return "inline assembly has the constraint '" + join(Each.Codes, "") +
-             "', which PTX lacks; use h, r, l or q for an integer, f or d for "
-             "a float, b for a predicate, or n for a constant";
+/// The back end's time grows with the square of these sizes, and it crashes on
+/// 65,536 values.
+static Problem problemWithPassing(Type *Ty, Type *Byval,
+                                  const DataLayout &Layout) {
+  constexpr uint64_t MostBytes = 64 << 10, MostScalars = 32 << 10;
+  const char *Remedy = "; pass a pointer instead";
+  if (uint64_t Bytes =
+          Byval ? Layout.getTypeAllocSize(Byval).getKnownMinValue() : 0;
+      Bytes > MostBytes)
+    return "an argument of " + utostr(Bytes) +
+           " bytes is passed by value, and the limit is " + utostr(MostBytes) +
+           Remedy;
+  DenseMap<Type *, uint64_t> Known;
+  if (uint64_t Scalars = scalarsIn(Ty, Known); Scalars > MostScalars)
+    return "an argument or result is made of " + utostr(Scalars) +
+           " values, and the limit is " + utostr(MostScalars) + Remedy;
+  return "";
+}
+
+static Problem problemWithSizes(const CallBase &Call) {
+  const DataLayout &Layout = Call.getDataLayout();
+  for (const Use &Operand : Call.args())
+    if (Problem Found = problemWithPassing(
+            Operand->getType(), Call.getParamByValType(Operand.getOperandNo()),
+            Layout);
+        !Found.empty())
+      return Found;
+  return problemWithPassing(Call.getType(), nullptr, Layout);
+}
+
+/// A byval parameter costs only its callers, who copy it.
+static Problem problemWithSizes(const Function &F) {
+  for (Type *Ty : F.getFunctionType()->subtypes())
+    if (Problem Found = problemWithPassing(Ty, nullptr, F.getDataLayout());
+        !Found.empty())
+      return Found;
   return "";
 }
 
 Problem problemWithCall(const CallBase &Call) {
-  if (const auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand()))
-    return problemWithAssembly(*Assembly);
+  if (Call.isInlineAsm())
+    return problemWithAssembly(Call);
   const Function *Callee = Call.getCalledFunction();
   if (Callee && Callee->isIntrinsic())
     return problemWithIntrinsic(Call);
@@ -75,7 +85,7 @@ Problem problemWithCall(const CallBase &Call) {
       return "the back end does not support the operand bundle '" +
              Bundle.getTagName().str() + "'; remove it";
   }
-  return "";
+  return problemWithSizes(Call);
 }
 
 Problem problemWithDefinition(const Function &F) {
@@ -97,7 +107,7 @@ Problem problemWithDefinition(const Function &F) {
       }))
     return "PTX cannot take the address of a label; use a switch, or run the "
            "lower-computed-goto pass first";
-  return "";
+  return problemWithSizes(F);
 }
 
 } // namespace nvptxopt

@@ -121,8 +121,7 @@ static constexpr Family Unsupported[] = {
 };
 
 static Problem problemWithHandle(const CallBase &Call) {
-  if (Call.getIntrinsicID() == Intrinsic::nvvm_texsurf_handle_internal &&
-      !isa<GlobalVariable>(Call.getArgOperand(0)))
+  if (!isa<GlobalVariable>(Call.getArgOperand(0)))
     return "a texture or surface handle must be taken from one variable; "
            "choose between handles, not between their addresses";
   return "";
@@ -151,8 +150,10 @@ Problem problemWithIntrinsic(const CallBase &Call) {
             "; it may come from a newer or a vendor's LLVM, so use one that "
             "LLVM 22 has, or inline assembly")
         .str();
-  if (isNvvmIntrinsic(Callee))
+  if (Callee.getIntrinsicID() == Intrinsic::nvvm_texsurf_handle_internal)
     return problemWithHandle(Call);
+  if (isNvvmIntrinsic(Callee))
+    return problemWithImmediates(Call);
   if (Callee.isTargetIntrinsic())
     return (Name + " belongs to another target; compile the source for nvptx64")
         .str();

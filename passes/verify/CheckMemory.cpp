@@ -3,11 +3,12 @@
 #include "passes/analysis/Addresses.h"
 #include "passes/nvvm/AddressSpaces.h"
 #include "passes/nvvm/Kernels.h"
-#include "passes/nvvm/Variables.h"
+#include "passes/nvvm/SharedVariables.h"
 #include "passes/verify/Accesses.h"
 #include "passes/verify/Checks.h"
 #include "passes/verify/LiveCode.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Operator.h"
@@ -43,11 +44,23 @@ static Problem problemWithWriteThrough(const Value &Pointer) {
   Problem Found = problemWithWriteTo(Pointer, *Object);
   if (!Found.empty() || !isa<SelectInst, PHINode>(Object))
     return Found;
-  SmallVector<const Value *> Choices;
-  getUnderlyingObjects(Object, Choices);
-  for (const Value *Choice : Choices)
-    if (Found = problemWithWriteTo(Pointer, *Choice); Found.empty())
-      break;
+  // Bounded, so that asking about every write stays linear.
+  constexpr unsigned MostChoices = 32;
+  SmallSetVector<const Value *, 8> Choices;
+  Choices.insert(Object);
+  for (unsigned Index = 0; Index < Choices.size(); ++Index) {
+    const Value *Choice = Choices[Index];
+    if (!isa<SelectInst, PHINode>(Choice)) {
+      if (Found = problemWithWriteTo(Pointer, *Choice); Found.empty())
+        return "";
+      continue;
+    }
+    for (const Value *Arm : cast<User>(Choice)->operand_values())
+      if (Arm->getType()->isPointerTy() &&
+          Choices.insert(getUnderlyingObject(Arm)) &&
+          Choices.size() > MostChoices)
+        return "";
+  }
   return Found;
 }
 
@@ -136,20 +149,6 @@ Problem problemWithAccess(const Instruction &I) {
   return I.isAtomic() ? problemWithAtomic(I) : "";
 }
 
-/// Whether any part of the constant is other than zero or undefined.
-static bool holdsData(const Constant &Whole) {
-  SmallVector<const Constant *> Pending = {&Whole};
-  while (!Pending.empty()) {
-    const Constant *Part = Pending.pop_back_val();
-    if (isa<ConstantAggregate>(Part))
-      for (const Value *Field : Part->operands())
-        Pending.push_back(cast<Constant>(Field));
-    else if (!Part->isNullValue() && !isa<UndefValue>(Part))
-      return true;
-  }
-  return false;
-}
-
 Problem problemWithVariable(const GlobalVariable &Variable, bool IsUsed) {
   unsigned Space = Variable.getAddressSpace();
   if (Variable.isThreadLocal() && IsUsed)
@@ -163,8 +162,7 @@ Problem problemWithVariable(const GlobalVariable &Variable, bool IsUsed) {
            ", which cannot hold variables; use 1 (global), 3 (shared) or 4 "
            "(constant)";
   // The back end drops an aggregate's value, and aborts on a scalar's.
-  if (Space == ADDRESS_SPACE_SHARED && Variable.hasInitializer() &&
-      holdsData(*Variable.getInitializer()) &&
+  if (sharedStartOf(Variable) == SharedStart::Data &&
       (IsUsed || !Variable.getValueType()->isAggregateType()))
     return "shared variable " + describe(Variable) +
            " has an initial value, which shared memory cannot hold; store the "
@@ -200,51 +198,6 @@ void checkGenericConstants(const Module &M, PassContext &Context) {
                                describe(*Kernel) +
                                " takes a pointer to constant memory; make that "
                                "parameter a global pointer");
-}
-
-static uint64_t bytesIn(unsigned Space, const GlobalValue &Symbol) {
-  const auto *Variable = dyn_cast<GlobalVariable>(&Symbol);
-  if (!Variable || Variable->isDeclarationForLinker() ||
-      isCompilerMetadata(*Variable) || Variable->getAddressSpace() != Space)
-    return 0;
-  return Variable->getDataLayout()
-      .getTypeAllocSize(Variable->getValueType())
-      .getKnownMinValue();
-}
-
-static uint64_t bytesIn(unsigned Space, const Module &M) {
-  uint64_t Bytes = 0;
-  for (const GlobalVariable &Variable : M.globals())
-    if (!Variable.hasPrivateLinkage() || !Variable.use_empty())
-      Bytes += bytesIn(Space, Variable);
-  return Bytes;
-}
-
-void checkMemoryLimits(const Module &M, PassContext &Context) {
-  constexpr uint64_t ConstantBank = 64 << 10, StaticShared = 48 << 10;
-  if (uint64_t Bytes = bytesIn(ADDRESS_SPACE_CONST, M); Bytes > ConstantBank)
-    Context.error("constant variables take " + Twine(Bytes) +
-                  " bytes, and the GPU has " + Twine(ConstantBank) +
-                  "; move some to global memory");
-
-  // Architecture-specific targets allow more, by a limit that varies.
-  if (StringRef(Context.target().Cpu).ends_with("a") ||
-      bytesIn(ADDRESS_SPACE_SHARED, M) <= StaticShared)
-    return;
-  for (const Function &F : M) {
-    if (!isKernel(F))
-      continue;
-    ReachedSymbols Used;
-    Used.addRoot(F);
-    uint64_t Bytes = 0;
-    for (const ReachedSymbols::Entry &Each : Used.entries())
-      Bytes += bytesIn(ADDRESS_SPACE_SHARED, *Each.Symbol);
-    // ptxas may yet find some of it unused.
-    if (Bytes > StaticShared)
-      Context.warning(F, "shared variables take " + Twine(Bytes) +
-                             " bytes, and ptxas allows " + Twine(StaticShared) +
-                             "; use dynamic shared memory");
-  }
 }
 
 } // namespace nvptxopt

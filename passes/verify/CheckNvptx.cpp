@@ -6,12 +6,12 @@
 // optimiser would hide. It looks only at code that the optimiser must keep.
 
 #include "passes/nvvm/Kernels.h"
+#include "passes/nvvm/SharedVariables.h"
 #include "passes/nvvm/Variables.h"
 #include "passes/verify/Checks.h"
 #include "passes/verify/LiveCode.h"
 
 #include "llvm/IR/Instructions.h"
-#include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
 
@@ -41,21 +41,17 @@ static void checkVariables(const Module &M, const ReachedSymbols &Used,
              problemWithVariable(Variable, Used.contains(Variable)));
 }
 
-/// Such a variable asks for something that no one does; but zero is also what
-/// some frontends write when they mean nothing.
-static void warnOfZeroedShared(const ReachedSymbols &Used,
-                               PassContext &Context) {
-  for (const ReachedSymbols::Entry &Each : Used.entries()) {
-    const auto *Variable = dyn_cast<GlobalVariable>(Each.Symbol);
-    if (Variable && Variable->hasInitializer() &&
-        Variable->getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED &&
-        Variable->getInitializer()->isNullValue() &&
-        !Variable->getValueType()->isEmptyTy())
-      Context.warning(*Variable,
-                      "shared variable " + describe(*Variable) +
-                          " will not start as zero; clear it in the kernel, "
-                          "and declare it without a value");
-  }
+/// Only a pipeline without clear-shared-variables leaves one, or a library that
+/// is linked after it. IR output may yet meet that pass.
+static void checkZeroedShared(const Module &M, const ReachedSymbols &Used,
+                              PassContext &Context) {
+  if (!Context.options().WritesPtx)
+    return;
+  for (const GlobalVariable &Variable : M.globals())
+    if (Used.contains(Variable) && sharedStartOf(Variable) == SharedStart::Zero)
+      Context.error(Variable, "shared variable " + describe(Variable) +
+                                  " will not start as zero; run the "
+                                  "clear-shared-variables pass first");
 }
 
 static void checkEarly(const Module &M, PassContext &Context) {
@@ -64,7 +60,6 @@ static void checkEarly(const Module &M, PassContext &Context) {
     if (isKernel(F) || !F.isDiscardableIfUnused())
       Used.addRoot(F);
   checkVariables(M, Used, /*OnlyUsed=*/true, Context);
-  warnOfZeroedShared(Used, Context);
   for (const Function &F : M)
     if (Used.contains(F))
       for (const BasicBlock *Block : liveBlocks(F, /*BeforeOptimizer=*/true))
@@ -107,7 +102,7 @@ static bool hasNoEntryPoint(const Module &M, const PassContext &Context) {
 static void checkLate(const Module &M, PassContext &Context) {
   ReachedSymbols Used = symbolsInPtx(M);
   checkVariables(M, Used, /*OnlyUsed=*/false, Context);
-  warnOfZeroedShared(Used, Context);
+  checkZeroedShared(M, Used, Context);
   for (const GlobalIFunc &Indirect : M.ifuncs())
     if (Used.contains(Indirect))
       Context.error(describe(Indirect) +

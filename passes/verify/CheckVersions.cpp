@@ -57,7 +57,7 @@ void checkVersions(const Module &M, PassContext &Context) {
   if (Target.PtxIsFixed)
     Version = Target.minimumPtx();
 
-  forEachFeatureUse(M, [&](const FeatureUse &Use) {
+  forEachFeatureUse(M, Target, [&](const FeatureUse &Use) {
     std::optional<PtxRange> Range = Use.Where.on(Target);
     if (Use.Optional && (!Range || !Target.PtxIsFixed))
       return;

@@ -16,6 +16,9 @@ class ReachedSymbols;
 /// Why the target cannot do something, and the remedy; empty if it can.
 using Problem = std::string;
 
+// CheckAssembly.cpp
+Problem problemWithAssembly(const llvm::CallBase &Call);
+
 // CheckCalls.cpp
 Problem problemWithCall(const llvm::CallBase &Call);
 Problem problemWithDefinition(const llvm::Function &F);
@@ -23,14 +26,19 @@ Problem problemWithDefinition(const llvm::Function &F);
 // CheckImages.cpp
 void checkOpenClImages(const llvm::Module &M, PassContext &Context);
 
+// CheckImmediates.cpp
+Problem problemWithImmediates(const llvm::CallBase &Call);
+
 // CheckIntrinsics.cpp
 Problem problemWithIntrinsic(const llvm::CallBase &Call);
+
+// CheckLimits.cpp
+void checkMemoryLimits(const llvm::Module &M, PassContext &Context);
 
 // CheckMemory.cpp
 Problem problemWithAccess(const llvm::Instruction &I);
 Problem problemWithWrite(const llvm::Instruction &I);
 Problem problemWithVariable(const llvm::GlobalVariable &Variable, bool IsUsed);
-void checkMemoryLimits(const llvm::Module &M, PassContext &Context);
 void checkGenericConstants(const llvm::Module &M, PassContext &Context);
 
 // CheckSymbols.cpp

@@ -27,8 +27,8 @@ namespace {
 
 class Finder {
 public:
-  explicit Finder(function_ref<void(const FeatureUse &)> Visit)
-      : Visit(Visit) {}
+  Finder(unsigned Sm, function_ref<void(const FeatureUse &)> Visit)
+      : Sm(Sm), Visit(Visit) {}
   void inModule(const Module &M);
 
 private:
@@ -47,6 +47,7 @@ private:
     Visit({At, What, {Where}, /*Optional=*/true});
   }
 
+  unsigned Sm;
   function_ref<void(const FeatureUse &)> Visit;
   DenseSet<StringRef> SeenAssembly;
 };
@@ -119,20 +120,12 @@ static bool convertsParamAddress(const AddrSpaceCastInst &Cast) {
           !isa<Argument>(Source.stripInBoundsOffsets()));
 }
 
-static bool hasStatementWith(StringRef Text, StringRef Pieces) {
-  return any_of(split(Text, ';'), [&](StringRef Statement) {
-    return all_of(split(Pieces, ' '),
-                  [&](StringRef Piece) { return Statement.contains(Piece); });
-  });
-}
-
 void Finder::inAssembly(const Value *At, StringRef Text) {
   if (Text.empty() || !SeenAssembly.insert(Text).second)
     return;
-  for (const AssemblyFeature &Each : assemblyFeatures())
-    if (hasStatementWith(Text, Each.Spelling))
-      want(At, Twine("'") + Each.Spelling + "' in inline assembly",
-           Each.Clauses);
+  if (std::optional<AssemblyFeature> Newest = newestFeatureIn(Text, Sm))
+    want(At, Twine("'") + Newest->Spelling + "' in inline assembly",
+         "20+:" + utostr(Newest->Version));
 }
 
 void Finder::inSignature(const Value &At, const FunctionType &Signature) {
@@ -271,9 +264,9 @@ void Finder::inModule(const Module &M) {
   }
 }
 
-void forEachFeatureUse(const Module &M,
+void forEachFeatureUse(const Module &M, const GpuTarget &Target,
                        function_ref<void(const FeatureUse &)> Visit) {
-  Finder(Visit).inModule(M);
+  Finder(Target.sm(), Visit).inModule(M);
 }
 
 } // namespace nvptxopt

@@ -24,7 +24,7 @@ struct FeatureUse {
   bool Optional = false;
 };
 
-void forEachFeatureUse(const llvm::Module &M,
+void forEachFeatureUse(const llvm::Module &M, const GpuTarget &Target,
                        llvm::function_ref<void(const FeatureUse &)> Visit);
 
 /// The size of a kernel's parameter block.

@@ -7,7 +7,7 @@ namespace nvptxopt {
 
 unsigned requiredPtxVersion(const llvm::Module &M, const GpuTarget &Target) {
   unsigned Needed = Target.minimumPtx(), Wanted = 0, Last = PtxRange::Open;
-  forEachFeatureUse(M, [&](const FeatureUse &Use) {
+  forEachFeatureUse(M, Target, [&](const FeatureUse &Use) {
     std::optional<PtxRange> Range = Use.Where.on(Target);
     if (!Range)
       return;

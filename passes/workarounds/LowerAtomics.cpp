@@ -11,15 +11,12 @@
 //   fence acquire
 
 #include "passes/analysis/Atomics.h"
-#include "passes/nvvm/AddressSpaces.h"
 #include "passes/support/PassContext.h"
 #include "passes/workarounds/ScopedUpdate.h"
 #include "passes/workarounds/Workarounds.h"
 
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
 
@@ -141,17 +138,21 @@ static bool lowerVectorAccess(Instruction &Access) {
   return true;
 }
 
-/// No thread outside the device can reach shared memory.
-static bool mayBeGlobal(const Value &Pointer) {
-  return all_of(ArrayRef{&Pointer, getUnderlyingObject(&Pointer)},
-                [](const Value *V) {
-                  return addressSpaceOf(*V) == NVPTXAS::ADDRESS_SPACE_GENERIC ||
-                         addressSpaceOf(*V) == NVPTXAS::ADDRESS_SPACE_GLOBAL;
-                });
+/// Before sm_60, atom has no scopes and is device-wide.
+static void checkSystemScope(const Instruction &Access,
+                             const PassContext &Context) {
+  if (Context.target().sm() < 60 &&
+      isa<AtomicRMWInst, AtomicCmpXchgInst>(Access) &&
+      scopeOf(Access).empty() && mayBeGlobal(*Access.getOperand(0)))
+    Context.error(Access,
+                  "an atomic update at system scope needs sm_60 or newer, but "
+                  "the target is " +
+                      Context.target().Cpu +
+                      "; choose another with -mcpu, give the update "
+                      "syncscope(\"device\"), or pass --atomics=cuda");
 }
 
 static bool lowerUpdate(AtomicRMWInst &Update, const GpuTarget &Target) {
-  // Before sm_60, atom has no scopes.
   if (Target.sm() < 60 || !mayBeGlobal(*Update.getPointerOperand()))
     return false;
   StringRef Scope = scopeOf(Update);
@@ -171,6 +172,7 @@ static bool lower(Instruction &Atomic, const PassContext &Context) {
   bool Changed = lowerScope(Atomic, Context);
   if (isa<FenceInst>(Atomic))
     return Changed;
+  checkSystemScope(Atomic, Context);
   Changed |= lowerOrdering(Atomic, Context);
   auto *Update = dyn_cast<AtomicRMWInst>(&Atomic);
   Changed |= Update ? lowerUpdate(*Update, Context.target())

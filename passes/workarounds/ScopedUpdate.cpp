@@ -1,6 +1,8 @@
 #include "passes/workarounds/ScopedUpdate.h"
+#include "passes/nvvm/AddressSpaces.h"
 #include "passes/nvvm/GpuTarget.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -176,6 +178,14 @@ bool keepSystemScope(AtomicRMWInst &Update, const GpuTarget &Target) {
 bool keepBlockScope(AtomicRMWInst &Update) {
   Intrinsic::ID Scoped = intrinsicsFor(Update).Block;
   return Scoped && isAlignedScalar(Update) && useIntrinsic(Update, Scoped);
+}
+
+bool mayBeGlobal(const Value &Pointer) {
+  return all_of(ArrayRef{&Pointer, getUnderlyingObject(&Pointer)},
+                [](const Value *V) {
+                  return addressSpaceOf(*V) == NVPTXAS::ADDRESS_SPACE_GENERIC ||
+                         addressSpaceOf(*V) == NVPTXAS::ADDRESS_SPACE_GLOBAL;
+                });
 }
 
 } // namespace nvptxopt

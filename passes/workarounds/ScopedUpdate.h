@@ -3,6 +3,7 @@
 
 namespace llvm {
 class AtomicRMWInst;
+class Value;
 } // namespace llvm
 
 namespace nvptxopt {
@@ -15,6 +16,9 @@ struct GpuTarget;
 bool keepSystemScope(llvm::AtomicRMWInst &Update, const GpuTarget &Target);
 /// The device's scope is correct here too, so only the simple forms change.
 bool keepBlockScope(llvm::AtomicRMWInst &Update);
+
+/// Only global memory can be reached from outside the device.
+bool mayBeGlobal(const llvm::Value &Pointer);
 
 } // namespace nvptxopt
 

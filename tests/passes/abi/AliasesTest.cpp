@@ -25,6 +25,7 @@ TEST_F(AbiAliases, PlainDeviceFunctionsKeepTheirs) {
 }
 
 TEST_F(AbiAliases, OldPtxGetsACopy) {
+  Options.Link.RequireDefinitions = true;
   Options.Target = {.Cpu = "sm_70", .RequestedPtx = 60, .PtxIsFixed = true};
   expectRewrite(CalledAlias + R"(
 ; CHECK-NOT: alias
@@ -42,6 +43,7 @@ TEST_F(AbiAliases, InitialisersNameTheAliasee) {
 }
 
 TEST_F(AbiAliases, AnInternalKernelTakesTheNameAndFurtherNamesAreCopies) {
+  Options.Link.RequireDefinitions = true;
   std::string IR = R"(
 ; CHECK-NOT: alias
 ; CHECK: define ptx_kernel void @fill({{.*}}) #0
@@ -70,7 +72,7 @@ TEST_F(AbiAliases, AWeakNameStaysOverridableOnItsOwn) {
 ; CHECK: call i32 @hook()
 ; CHECK: call i32 @fallback()
 ; CHECK: define weak i32 @hook()
-@hook = weak alias i32 (), ptr @fallback
+@hook = weak unnamed_addr alias i32 (), ptr @fallback
 define internal i32 @fallback() { ret i32 3 }
 define ptx_kernel void @k(ptr %o) {
   %a = call i32 @hook()
@@ -82,6 +84,7 @@ define ptx_kernel void @k(ptr %o) {
 }
 
 TEST_F(AbiAliases, UsesOfVariablesReferToTheAliasee) {
+  Options.Link.RequireDefinitions = true;
   std::string IR = R"(
 ; CHECK: @named = addrspace(1) global i32 10
 ; CHECK-NOT: alias

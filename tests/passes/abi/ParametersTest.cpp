@@ -1,5 +1,7 @@
 #include "tests/support/AbiFixture.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -286,19 +288,13 @@ TEST_F(AbiParameters, AKernelCannotReturnAValue) {
   EXPECT_EQ(run(IR).Messages, "");
 }
 
-TEST_F(AbiParameters, WarnsOfPlainNullOnlyForSharedPointers) {
-  auto MessagesFor = [&](const std::string &Type, const std::string &Null) {
-    return expectUntouched("define internal i1 @f(" + Type +
-                           " %p) { %c = icmp eq " + Type + " %p, " + Null +
-                           " ret i1 %c }")
-        .Messages;
-  };
-  EXPECT_THAT(MessagesFor("ptr addrspace(3)", "null"),
-              HasSubstr("warning: in 'f': a shared pointer is compared"));
-  EXPECT_EQ(MessagesFor("ptr addrspace(3)",
-                        "addrspacecast (ptr null to ptr addrspace(3))"),
-            "");
-  EXPECT_EQ(MessagesFor("ptr addrspace(1)", "null"), "");
+TEST_F(AbiParameters, AnEmptyTypeMayHaveManyPaths) {
+  std::string IR = "%T0 = type {}\n";
+  for (int Level = 0; Level < 60; ++Level)
+    IR += llvm::formatv("%T{0} = type {{%T{1}, %T{1}}\n", Level + 1, Level);
+  EXPECT_THAT(
+      ptxFor(IR + "define ptx_kernel void @k(ptr byval(%T60) %s) { ret void }"),
+      HasSubstr("k_param_0[1]"));
 }
 
 } // namespace

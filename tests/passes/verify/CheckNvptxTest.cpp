@@ -305,15 +305,45 @@ TEST_F(CheckNvptx, ConstantParametersRuleOutGenericConstants) {
   expectSilence("define void @f(ptr addrspace(4) %c, ptr %p) {" + Body);
 }
 
-TEST_F(CheckNvptx, WarnsOfWhatMayBeMeant) {
-  EXPECT_THAT(
-      expectUntouched(touching("3", "addrspace(3) global i32 0")).Messages,
-      HasSubstr("'g' will not start as zero"));
-  EXPECT_THAT(
-      expectUntouched(touching("3", "addrspace(3) global [49153 x i8] undef"))
-          .Messages,
-      HasSubstr("shared variables take 49153 bytes"));
-  expectSilence(touching("3", "addrspace(3) global [49152 x i8] undef"));
+TEST_F(CheckNvptx, NothingButAPassClearsSharedMemory) {
+  expectError(touching("3", "addrspace(3) global i32 0"),
+              "'g' will not start as zero");
+}
+
+TEST_F(CheckNvptx, StaticSharedMemoryEndsWherePtxasSays) {
+  auto Taking = [](unsigned Bytes) {
+    return touching("3", "addrspace(3) global [" + std::to_string(Bytes) +
+                             " x i8] undef");
+  };
+  REQUIRE_CUDA_TOOLKIT();
+  for (auto [Cpu, Most] : {std::pair("sm_90", 49152U),
+                           {"sm_90a", 232448U},
+                           {"sm_120a", 101376U}}) {
+    Options.Target.Cpu = Cpu;
+    expectError(Taking(Most + 1), "ptxas allows " + std::to_string(Most));
+    EXPECT_TRUE(assembles(ptxFor(Taking(Most), {std::string("-mcpu=") + Cpu})));
+  }
+}
+
+TEST_F(CheckNvptx, AlignmentCountsAsSharedMemory) {
+  expectError(kernelWith(R"(
+    store i8 1, ptr addrspace(3) @large
+    store i8 1, ptr addrspace(3) @small)",
+                         R"(
+    @small = addrspace(3) global i8 undef
+    @large = addrspace(3) global [49000 x i8] undef, align 1024)"),
+              "take 50024 bytes");
+}
+
+TEST_F(CheckNvptx, RefusesWhatTheBackEndCannotFinish) {
+  auto Passing = [](const std::string &Bytes) {
+    return kernelWith("call void %q(ptr byval([" + Bytes + " x i8]) %p)");
+  };
+  expectError(Passing("65537"), "the limit is 65536");
+  expectSilence(Passing("65536"));
+  expectError(kernelWith("%r = call [16385 x <2 x i8>] %q()"), "32770 values");
+  expectError("define void @f([32769 x i8] %x) { ret void }", "32769 values");
+  expectSilence("define void @f([32768 x i8] %x) { ret void }");
 }
 
 TEST_F(CheckNvptx, ListsUnresolvedSymbolsInOneError) {

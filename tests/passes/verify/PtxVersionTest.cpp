@@ -139,6 +139,21 @@ std::vector<Case> cases() {
        kernelWith(
            R"(call void asm sideeffect "st.v2.f32 [$0], {$1, $1}; red.add.f32 [$0], $1;", "l,f"(ptr %p, float 1.0))"),
        "7.8", ""},
+      {"AssemblyOnAnOlderCpu", "sm_75",
+       computing(
+           "float",
+           R"(call i16 asm "cvt.rn.satfinite.f16.f32 $0, $1;", "=h,f"(float %a))",
+           "i16"),
+       "8.1", "80"},
+      {"AssemblyWithThreeValues", "sm_100",
+       computing(
+           "float",
+           R"(call float asm "max.f32 $0, $1, $1, $1;", "=f,f"(float %a))"),
+       "8.8", "87"},
+      {"AssemblyWithTwoValues", "sm_100",
+       computing("float",
+                 R"(call float asm "max.f32 $0, $1, $1;", "=f,f"(float %a))"),
+       "8.6", ""},
       {"AssemblyOperand", "sm_80",
        computing("i128", "call i128 asm \"\", \"=q,0\"(i128 %b)"), "8.3", "82"},
   };

@@ -64,9 +64,11 @@ TEST(AtomicsInPtx, OrderingsAndScopesReachThePtx) {
       {"sm_35",
        "store atomic i32 1, ptr %p syncscope(\"device\") release, align 4",
        "membar.gl st.volatile.b32"},
-      {"sm_35", "cmpxchg ptr %p, i32 0, i32 1 release acquire",
-       "membar.sys atom.cas.b32 membar.sys"},
-      {"sm_35", "atomicrmw add ptr %p, i32 1 monotonic", "atom.add.u32"}};
+      {"sm_35",
+       "cmpxchg ptr %p, i32 0, i32 1 syncscope(\"device\") release acquire",
+       "membar.gl atom.cas.b32 membar.gl"},
+      {"sm_35", "atomicrmw add ptr addrspace(3) %shared, i32 1 monotonic",
+       "atom.shared.add.u32"}};
   for (auto [Cpu, Body, Expected] : Cases)
     EXPECT_EQ(synchronisation(Body, Cpu), Expected) << Body << " on " << Cpu;
 }
@@ -108,6 +110,19 @@ TEST_F(LowerAtomics, HalfAdditionKeepsItsScopeAtAnyPtxVersion) {
   expectRewrite(kernel(R"(
     ; CHECK: atomicrmw fsub ptr %p, half 0xHBC00 monotonic
     atomicrmw fadd ptr %p, half 1.0 monotonic)"));
+}
+
+TEST_F(LowerAtomics, SystemScopeNeedsSm60) {
+  Options.Target.Cpu = "sm_52";
+  for (const char *Update :
+       {"atomicrmw add ptr %p, i32 1 monotonic",
+        "atomicrmw nand ptr %p, i8 1 monotonic",
+        "cmpxchg ptr %p, i32 0, i32 1 monotonic monotonic"})
+    expectError(kernel(Update), "system scope needs sm_60");
+  expectUntouched(kernel(R"(
+    atomicrmw add ptr %p, i32 1 syncscope("device") monotonic
+    atomicrmw add ptr addrspace(3) %shared, i32 1 monotonic
+    load atomic i32, ptr %p monotonic, align 4)"));
 }
 
 TEST_F(LowerAtomics, LeavesWhatTheBackEndGetsRight) {
