@@ -4,11 +4,12 @@
 // functions are folded into their callers from the bottom up, and the large
 // forced ones are copied once, from the top down, to where they end up.
 
+#include "passes/analysis/CallOrder.h"
 #include "passes/support/PassRequest.h"
 
-#include "llvm/ADT/SCCIterator.h"
-#include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -32,6 +33,7 @@ public:
 
 private:
   using FunctionSet = DenseSet<const Function *>;
+  bool mayInline(CallBase &Call);
   void inlineCalls(Function &F, const FunctionSet &Callees);
 
   FunctionPassManager &Cleanup;
@@ -50,13 +52,28 @@ struct FlattenCallsPass : PassInfoMixin<FlattenCallsPass> {
 
 } // namespace
 
-static bool mayInline(const CallBase &Call) {
-  const Function &Caller = *Call.getCaller(),
-                 &Callee = *Call.getCalledFunction();
-  return !Call.isNoInline() && !Call.isMustTailCall() &&
+bool Flattener::mayInline(CallBase &Call) {
+  Function &Caller = *Call.getCaller(), &Callee = *Call.getCalledFunction();
+  std::optional<InlineResult> Verdict = getAttributeBasedInliningDecision(
+      Call, &Callee, Analyses.getResult<TargetIRAnalysis>(Callee),
+      [&](Function &F) -> const TargetLibraryInfo & {
+        return Analyses.getResult<TargetLibraryAnalysis>(F);
+      });
+  // LLVM does not compare the attributes where inlining is forced.
+  return (!Verdict || Verdict->isSuccess()) && !Call.isMustTailCall() &&
          Call.getCallingConv() == Callee.getCallingConv() &&
          AttributeFuncs::areInlineCompatible(Caller, Callee) &&
          (Caller.nullPointerIsDefined() || !Callee.nullPointerIsDefined());
+}
+
+/// LLVM's inliner weighs these itself: it moves a noduplicate call only from a
+/// function's sole caller, and keeps a dynamic alloca out of its caller's
+/// loops.
+static bool needsTheInliner(const Instruction &I) {
+  if (const auto *Call = dyn_cast<CallBase>(&I))
+    return Call->cannotDuplicate();
+  const auto *Slot = dyn_cast<AllocaInst>(&I);
+  return Slot && !Slot->isStaticAlloca();
 }
 
 void Flattener::inlineCalls(Function &F, const FunctionSet &Callees) {
@@ -80,8 +97,9 @@ void Flattener::foldSmallCallees(Function &F, bool MayRecurse) {
   Cleanup.run(F, Analyses);
   Analyses.clear(F, F.getName());
 
-  if (MayRecurse || F.isInterposable() || F.isPresplitCoroutine() ||
-      F.hasFnAttribute(Attribute::NoInline) || !isInlineViable(F).isSuccess())
+  if (MayRecurse || F.isInterposable() ||
+      F.hasFnAttribute(Attribute::NoInline) || !isInlineViable(F).isSuccess() ||
+      any_of(instructions(F), needsTheInliner))
     return;
   bool IsForced = F.hasFnAttribute(Attribute::AlwaysInline);
   if (IsForced)
@@ -101,27 +119,25 @@ static bool isDead(Function &F) {
 PreservedAnalyses FlattenCallsPass::run(Module &M,
                                         ModuleAnalysisManager &Analyses) {
   SmallVector<std::pair<Function *, bool>, 0> BottomUp;
-  {
-    CallGraph Calls(M);
-    for (auto Cycle = scc_begin(&Calls); !Cycle.isAtEnd(); ++Cycle)
-      for (CallGraphNode *Node : *Cycle)
-        if (Function *F = Node->getFunction();
-            F && !F->isDeclaration() && !F->hasOptNone())
-          // A call through a pointer may turn out to close a cycle.
-          BottomUp.emplace_back(F, Cycle.hasCycle() || F->hasAddressTaken());
-  }
-  Flattener Work(
-      Cleanup,
-      Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
+  CallOrder Order(M);
+  for (Function *F : Order.calleesFirst())
+    // A call through a pointer may turn out to close a cycle.
+    if (!F->hasOptNone())
+      BottomUp.emplace_back(F, Order.isRecursive(*F) || F->hasAddressTaken());
+  FunctionAnalysisManager &FunctionAnalyses =
+      Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  Flattener Work(Cleanup, FunctionAnalyses);
   for (auto [F, MayRecurse] : BottomUp)
     Work.foldSmallCallees(*F, MayRecurse);
 
   // Callers go first, so a function that all of them absorbed is dead by now.
   for (Function *F : make_first_range(reverse(BottomUp))) {
-    if (isDead(*F))
+    if (isDead(*F)) {
+      FunctionAnalyses.clear(*F, F->getName());
       F->eraseFromParent();
-    else
+    } else {
       Work.expandForcedCallees(*F);
+    }
   }
   return PreservedAnalyses::none();
 }

@@ -38,12 +38,16 @@ constexpr StringRef BeforeInlining =
 constexpr StringRef AfterEachInlining =
     "function-attrs<skip-non-recursive-function-attrs>,argpromotion," GUARD ","
     "function<eager-inv;no-rerun>("
-    "sroa,early-cse<memssa>,speculative-execution<only-if-divergent-target>,"
+    "fold-launch-sizes,relax-assembly,sroa,early-cse<memssa>,speculative-"
+    "execution<only-if-"
+    "divergent-target>,"
     "correlated-propagation," TIDY ",aggressive-instcombine,tailcallelim,"
     "reassociate,constraint-elimination,"
     "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,"
-    "loop-rotate,licm,simple-loop-unswitch<nontrivial>)," TIDY "," COMBINE ","
-    "loop(loop-idiom,indvars,loop-deletion,unroll-table-loops<{0}>),"
+    "loop-rotate,licm<no-allowspeculation>,simple-loop-unswitch<nontrivial>)"
+    "," TIDY "," COMBINE ","
+    "mark-array-loops,loop(loop-idiom,indvars,loop-deletion,unroll-table-loops<"
+    "{0}>),"
     // Unrolling has made the indices of most local arrays constant.
     "sroa,vector-combine,mldst-motion,gvn,adce,memcpyopt,dse,loop-mssa(licm),"
     "simplifycfg<" MERGE_BRANCHES ">," COMBINE "),"
@@ -57,7 +61,8 @@ constexpr StringRef AfterAllInlining =
     "loop(loop-rotate,loop-deletion),loop-vectorize,loop-load-elim,"
     "simplifycfg<" MERGE_BRANCHES
     ";forward-switch-cond;switch-to-lookup;no-keep-loops>,"
-    "slp-vectorizer,vector-combine,loop-unroll<{0}>,sroa<preserve-cfg>,"
+    "slp-vectorizer,vector-combine,loop-simplify,unroll-convergent-loops,"
+    "make-fast-loops,loop-unroll<{0}>,sroa<preserve-cfg>,"
     "infer-alignment," COMBINE ",loop-mssa(licm),alignment-from-assumptions,"
     "instsimplify,div-rem-pairs,simplifycfg<switch-range-to-icmp;"
     "switch-to-arithmetic;speculate-unpredictables>),globaldce,constmerge";

@@ -1,13 +1,21 @@
-// A word of the constant bank at a fixed address is an operand, not a load, so
-// unrolling a loop over a __constant__ table or a kernel parameter removes its
-// loads as well as its branches. LLVM's cost model does not know that.
+// Decides on loops of constant length where LLVM's cost model misses what a GPU
+// pays for, and then runs LLVM's full unroller.
+//
+// - A word of the constant bank at a fixed address is an operand, not a load,
+// so
+//   unrolling a loop over a __constant__ table or a kernel parameter removes
+//   its loads as well as its branches.
+// - ptxas joins loads of adjacent shared words into one, if it sees them all.
+// - A loop stays rolled if unrolling would let so many reads be hoisted out of
+//   the loop around it that they would cost occupancy.
 
+#include "passes/analysis/RegisterPressure.h"
 #include "passes/nvvm/AddressSpaces.h"
-#include "passes/nvvm/Kernels.h"
+#include "passes/optimizer/LoopFacts.h"
 #include "passes/support/PassRequest.h"
 
+#include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
 #include "llvm/Transforms/Scalar/LoopUnrollPass.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -17,23 +25,89 @@ using namespace llvm;
 namespace nvptxopt {
 
 /// Well within the instruction cache.
-constexpr uint64_t MostUnrolledInstructions = 1024;
+constexpr uint64_t MostTableInstructions = 1024;
+/// ptxas starts the joined loads early, so a longer body costs registers.
+constexpr uint64_t MostTileOperations = 512;
+/// With more, a multiprocessor holds less than half of its warps.
+constexpr unsigned MostHoistedRegisters = 64;
 
-static bool isInConstantBank(const Value &Pointer) {
-  const Value *Object = getUnderlyingObject(&Pointer);
-  if (const auto *Param = dyn_cast<Argument>(Object))
-    return Param->hasByValAttr() && isKernel(*Param->getParent());
-  return isa<GlobalVariable>(Object) && isInConstantSpace(*Object);
+/// The offset that `I` reads in turn, if it is a load from `Space`.
+static const SCEVAddRecExpr *walkIn(unsigned Space, Instruction &I,
+                                    const Loop &L, ScalarEvolution &Scev) {
+  auto *Load = dyn_cast<LoadInst>(&I);
+  if (!Load || likelySpaceOf(*Load->getPointerOperand()) != Space)
+    return nullptr;
+  const auto *Offset = dyn_cast<SCEVAddRecExpr>(
+      Scev.removePointerBase(Scev.getSCEV(Load->getPointerOperand())));
+  return Offset && Offset->getLoop() == &L ? Offset : nullptr;
 }
 
 static bool walksTable(Instruction &I, const Loop &L, ScalarEvolution &Scev) {
-  auto *Load = dyn_cast<LoadInst>(&I);
-  if (!Load || !isInConstantBank(*Load->getPointerOperand()))
+  const auto *Offset = walkIn(NVPTXAS::ADDRESS_SPACE_CONST, I, L, Scev);
+  return Offset && all_of(Offset->operands(), IsaPred<SCEVConstant>);
+}
+
+static bool walksTile(Instruction &I, const Loop &L, ScalarEvolution &Scev) {
+  constexpr uint64_t WidestLoadBytes = 16;
+  const auto *Offset = walkIn(NVPTXAS::ADDRESS_SPACE_SHARED, I, L, Scev);
+  if (!Offset || I.isVolatile())
     return false;
-  const auto *Offset = dyn_cast<SCEVAddRecExpr>(
-      Scev.removePointerBase(Scev.getSCEV(Load->getPointerOperand())));
-  return Offset && Offset->getLoop() == &L &&
-         all_of(Offset->operands(), IsaPred<SCEVConstant>);
+  const auto *Step = dyn_cast<SCEVConstant>(Offset->getStepRecurrence(Scev));
+  uint64_t Bytes = I.getDataLayout().getTypeStoreSize(I.getType());
+  return Step && Step->getAPInt().abs() == Bytes && Bytes < WidestLoadBytes;
+}
+
+/// Integer arithmetic mostly makes addresses, and folds away once unrolled.
+static bool survivesUnrolling(const Instruction *I) {
+  return I->mayReadOrWriteMemory() ||
+         (I->getType()->isFPOrFPVectorTy() && !isa<PHINode>(I));
+}
+
+static bool gainsByUnrolling(const Loop &L, uint64_t Trips,
+                             ScalarEvolution &Scev) {
+  SmallVector<Instruction *, 32> Body = instructionsOf(L);
+  bool MayBeTable = Trips * Body.size() <= MostTableInstructions;
+  bool MayBeTile =
+      Trips * Body.size() <= 3 * MostTileOperations &&
+      Trips * count_if(Body, survivesUnrolling) <= MostTileOperations;
+  return any_of(Body, [&](Instruction *I) {
+    return (MayBeTable && walksTable(*I, L, Scev)) ||
+           (MayBeTile && walksTile(*I, L, Scev));
+  });
+}
+
+/// The registers for those reads of one turn of `L` that are the same in each
+/// turn of the loop around it.
+static unsigned hoistableRegisters(Loop &L, const LoopInfo &Loops) {
+  const Loop &Outer = *L.getParentLoop();
+  SmallPtrSet<const Value *, 32> Same;
+  auto IsSame = [&](const Value *V) {
+    return Outer.isLoopInvariant(V) || Same.contains(V);
+  };
+  unsigned Registers = 0;
+  LoopBlocksRPO Blocks(&L);
+  Blocks.perform(&Loops);
+  for (const BasicBlock *Block : Blocks)
+    for (const Instruction &I : *Block) {
+      const auto *Phi =
+          Block == L.getHeader() ? dyn_cast<PHINode>(&I) : nullptr;
+      if (Phi ? !IsSame(Phi->getIncomingValueForBlock(L.getLoopPreheader()))
+              : !all_of(I.operands(), IsSame))
+        continue;
+      Same.insert(&I);
+      if (readsGlobalMemory(I))
+        Registers += registersFor(I, I.getDataLayout());
+    }
+  return Registers;
+}
+
+static bool floodsRegisters(Loop &L, unsigned Trips, const LoopInfo &Loops) {
+  return !L.isOutermost() &&
+         uint64_t(Trips) * hoistableRegisters(L, Loops) >
+             MostHoistedRegisters &&
+         none_of(instructionsOf(*L.getParentLoop()), [](const Instruction *I) {
+           return I->mayWriteToMemory() && !readsGlobalMemory(*I);
+         });
 }
 
 namespace {
@@ -49,20 +123,20 @@ struct UnrollTableLoopsPass : PassInfoMixin<UnrollTableLoopsPass> {
 PreservedAnalyses
 UnrollTableLoopsPass::run(Loop &L, LoopAnalysisManager &,
                           LoopStandardAnalysisResults &Results, LPMUpdater &) {
+  // Longer loops are beyond LLVM's budget, and ours.
+  constexpr unsigned MostTrips = 256;
   if (!L.isInnermost() || hasUnrollTransformation(&L) != TM_Unspecified ||
       L.getHeader()->getParent()->hasOptSize())
     return PreservedAnalyses::all();
-  uint64_t Size = 0;
-  bool WalksTable = false;
-  for (BasicBlock *Block : L.blocks())
-    for (Instruction &I : *Block) {
-      ++Size;
-      WalksTable = WalksTable || walksTable(I, L, Results.SE);
-    }
-  unsigned Trips = WalksTable ? Results.SE.getSmallConstantTripCount(&L) : 0;
-  if (Trips == 0 || Trips * Size > MostUnrolledInstructions)
+  unsigned Trips = Results.SE.getSmallConstantTripCount(&L);
+  if (Trips < 2 || Trips > MostTrips)
     return PreservedAnalyses::all();
-  addStringMetadataToLoop(&L, "llvm.loop.unroll.count", Trips);
+  if (floodsRegisters(L, Trips, Results.LI))
+    L.setLoopAlreadyUnrolled();
+  else if (gainsByUnrolling(L, Trips, Results.SE))
+    requestUnrolling(L, Trips);
+  else
+    return PreservedAnalyses::all();
   return getLoopPassPreservedAnalyses();
 }
 

@@ -52,6 +52,8 @@ inline constexpr llvm::StringLiteral StrengthReduction = "slsr";
 inline constexpr llvm::StringLiteral NaryReassociate = "nary-reassociate";
 inline constexpr llvm::StringLiteral LoadStoreVectorizer =
     "load-store-vectorizer";
+inline constexpr llvm::StringLiteral LoopStrengthReduction = "loop-reduce";
+inline constexpr llvm::StringLiteral MachineHoisting = "early-machinelicm";
 inline constexpr llvm::StringLiteral AllocaHoisting = "alloca-hoisting";
 } // namespace backend
 

@@ -1,6 +1,6 @@
 #include "tool/driver/CodeGen.h"
+#include "passes/optimizer/BackEndTuning.h"
 #include "passes/workarounds/Hooks.h"
-#include "passes/workarounds/codegen/BackEndGate.h"
 #include "passes/workarounds/codegen/LateRepairs.h"
 #include "passes/workarounds/codegen/PrinterRepairs.h"
 #include "tool/driver/Target.h"
@@ -27,11 +27,11 @@ static std::string runBackEnd(const Job &Work, Module &M, unsigned Version) {
   raw_svector_ostream Out(Ptx);
   {
     HookedPassManager Passes;
-    std::optional<BackEndGate> Gate;
+    std::unique_ptr<OptPassGate> Tuning;
     if (!Settings.imitatesLlc()) {
       addLateRepairs(Passes, Settings.Passes, Settings.Level != OptLevel::O0);
       if (Settings.Level != OptLevel::O0)
-        Gate.emplace(M, Passes);
+        Tuning = addBackEndTuning(Passes, M);
     }
     Passes.add(new TargetLibraryInfoWrapperPass(M.getTargetTriple()));
     Passes.add(new RuntimeLibraryInfoWrapper(M.getTargetTriple()));

@@ -1,4 +1,4 @@
-#include "passes/workarounds/codegen/BackEndGate.h"
+#include "passes/optimizer/BackEndGate.h"
 #include "passes/workarounds/Hooks.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -14,6 +14,7 @@ constexpr unsigned LongFunctionInstructions = 800;
 BackEndGate::BackEndGate(Module &M, HookedPassManager &Passes)
     : M(M), Usual(M.getContext().getOptPassGate()) {
   Passes.expectInOrder(backend::StrengthReduction, backend::NaryReassociate);
+  Passes.expectInOrder(backend::AllocaHoisting, backend::MachineHoisting);
   M.getContext().setOptPassGate(*this);
 }
 
@@ -35,10 +36,15 @@ static bool isWorthReducing(const Function &F) {
 }
 
 bool BackEndGate::shouldRunPass(StringRef Pass, StringRef Unit) const {
+  // The unit is spelled "function (name)".
+  auto Subject = [&] {
+    return M.getFunction(Unit.split('(').second.drop_back());
+  };
+  if (Pass == backend::MachineHoisting && Placed.contains(Subject()))
+    return false;
   // These are the first and last of the group; between them it is cleaned up.
   if (Pass == backend::StrengthReduction) {
-    // The unit is spelled "function (name)".
-    const Function *F = M.getFunction(Unit.split('(').second.drop_back());
+    const Function *F = Subject();
     Skipping = F && !isWorthReducing(*F);
   }
   if (Pass == backend::NaryReassociate && std::exchange(Skipping, false))

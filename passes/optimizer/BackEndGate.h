@@ -1,9 +1,11 @@
-#ifndef NVPTX_OPT_PASSES_WORKAROUNDS_CODEGEN_BACKENDGATE_H
-#define NVPTX_OPT_PASSES_WORKAROUNDS_CODEGEN_BACKENDGATE_H
+#ifndef NVPTX_OPT_PASSES_OPTIMIZER_BACKENDGATE_H
+#define NVPTX_OPT_PASSES_OPTIMIZER_BACKENDGATE_H
 
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/OptBisect.h"
 
 namespace llvm {
+class Function;
 class Module;
 } // namespace llvm
 
@@ -20,12 +22,16 @@ public:
   BackEndGate(const BackEndGate &) = delete;
   ~BackEndGate() override;
 
+  /// Keeps the back end from hoisting what `F` computes again.
+  void keepPlacement(const llvm::Function &F) { Placed.insert(&F); }
+
   bool isEnabled() const override { return true; }
   bool shouldRunPass(llvm::StringRef Pass, llvm::StringRef Unit) const override;
 
 private:
   llvm::Module &M;
   llvm::OptPassGate &Usual;
+  llvm::SmallPtrSet<const llvm::Function *, 8> Placed;
   mutable bool Skipping = false;
 };
 

@@ -1,0 +1,51 @@
+; Nothing asks for the first loop to be unrolled, and the second must not be copied.
+; FLAGS: -S -passes=function(unroll-convergent-loops)
+; UNCHANGED
+
+target triple = "nvptx64-nvidia-cuda"
+
+declare void @meet() convergent noduplicate
+
+define ptx_kernel void @plain(ptr %in, ptr %out, i32 %n) {
+entry:
+  br label %loop
+
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %new, %loop ]
+  %p = getelementptr i32, ptr %in, i32 %i
+  %v = load i32, ptr %p
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  %scaled = mul i32 %sum, 3
+  %new = add i32 %scaled, %v
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %next, %n
+  br i1 %again, label %loop, label %done
+
+done:
+  store i32 %new, ptr %out
+  ret void
+}
+
+define ptx_kernel void @single(ptr %in, ptr %out, i32 %n) {
+entry:
+  br label %loop
+
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %new, %loop ]
+  %p = getelementptr i32, ptr %in, i32 %i
+  %v = load i32, ptr %p
+  call void @meet()
+  %scaled = mul i32 %sum, 3
+  %new = add i32 %scaled, %v
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %next, %n
+  br i1 %again, label %loop, label %done, !llvm.loop !0
+
+done:
+  store i32 %new, ptr %out
+  ret void
+}
+
+!0 = distinct !{!0, !{!"llvm.loop.unroll.count", i32 4}}

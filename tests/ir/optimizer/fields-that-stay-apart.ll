@@ -1,0 +1,55 @@
+; The field lies outside the aligned unit, or may have been written since.
+; FLAGS: -S -passes=function(widen-partial-loads)
+; UNCHANGED
+
+target triple = "nvptx64-nvidia-cuda"
+
+define ptx_kernel void @unaligned(ptr %in, ptr %out) {
+entry:
+  %x = load i8, ptr %in, align 2
+  %any = icmp ne i8 %x, 0
+  br i1 %any, label %more, label %done
+
+more:
+  %p = getelementptr i8, ptr %in, i64 2
+  %z = load i8, ptr %p
+  store i8 %z, ptr %out
+  br label %done
+
+done:
+  ret void
+}
+
+define ptx_kernel void @written(ptr %in, ptr %out) {
+entry:
+  %x = load i8, ptr %in, align 4
+  %any = icmp ne i8 %x, 0
+  br i1 %any, label %more, label %done
+
+more:
+  store i32 0, ptr %out
+  %p = getelementptr i8, ptr %in, i64 2
+  %z = load i8, ptr %p
+  store i8 %z, ptr %out
+  br label %done
+
+done:
+  ret void
+}
+
+define ptx_kernel void @synchronised(ptr %in, ptr %out) {
+entry:
+  %x = load i8, ptr %in, align 4
+  %any = icmp ne i8 %x, 0
+  br i1 %any, label %more, label %done
+
+more:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  %p = getelementptr i8, ptr %in, i64 2
+  %z = load i8, ptr %p
+  store i8 %z, ptr %out
+  br label %done
+
+done:
+  ret void
+}
