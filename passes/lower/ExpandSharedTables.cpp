@@ -48,6 +48,18 @@ static GlobalVariable *sharedVariableIn(GlobalVariable &Table) {
   return nullptr;
 }
 
+/// PTX has no initial value for an address that is cut to 32 bits either, yet
+/// switch-to-lookup makes arrays of them.
+static bool isArrayOfShortPointers(const GlobalVariable &Table) {
+  const DataLayout &Layout = Table.getDataLayout();
+  auto *Array = dyn_cast<ArrayType>(Table.getValueType());
+  return Array && Array->getElementType()->isPointerTy() &&
+         Layout.getPointerTypeSize(Array->getElementType()) <
+             Layout.getPointerSize() &&
+         Table.hasInitializer() && !isCompilerMetadata(Table) &&
+         Table.getInitializer()->needsRelocation();
+}
+
 static bool isOffsetOrCast(const Use &Pointer) {
   return isUsedBy<GEPOperator, AddrSpaceCastOperator>(Pointer) &&
          derivesPointer(Pointer);
@@ -209,7 +221,7 @@ static bool expand(GlobalVariable &Table, PassContext &Context) {
   std::optional<SmallVector<Reader>> Readers = findReaders(Table);
   if (!Readers)
     return false;
-  Context.remark(Table, "computed the shared addresses in " + describe(Table) +
+  Context.remark(Table, "computed the addresses in " + describe(Table) +
                             " where they are read");
   SmallDenseMap<Function *, AllocaInst *> Copies;
   for (const Reader &From : *Readers) {
@@ -231,11 +243,11 @@ bool expandSharedTables(Module &M, PassContext &Context) {
   bool Changed = false;
   for (GlobalVariable &Table : make_early_inc_range(M.globals())) {
     GlobalVariable *Shared = sharedVariableIn(Table);
-    if (!Shared)
+    if (!Shared && !isArrayOfShortPointers(Table))
       continue;
     if (expand(Table, Context))
       Changed = true;
-    else
+    else if (Shared)
       Context.error(Table,
                     "the initial value of " + describe(Table) +
                         " holds the address of shared variable " +

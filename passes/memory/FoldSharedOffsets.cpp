@@ -115,7 +115,8 @@ Value *TermSplitter::restOf(Value &V) {
   bool IsProduct = Opcode == Instruction::Mul || Opcode == Instruction::Shl;
   Value *Left = restOf(*Op.getOperand(0));
   Value *Right = IsProduct ? Op.getOperand(1) : restOf(*Op.getOperand(1));
-  IRBuilder<InstSimplifyFolder> Builder(V.getContext(), InstSimplifyFolder(Op.getDataLayout()));
+  IRBuilder<InstSimplifyFolder> Builder(V.getContext(),
+                                        InstSimplifyFolder(Op.getDataLayout()));
   Builder.SetInsertPoint(&Op);
   return Rests[&V] = Builder.CreateBinOp(Opcode, Left, Right);
 }
