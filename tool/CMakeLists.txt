@@ -48,14 +48,15 @@ endif()
 
 if(CMAKE_POSITION_INDEPENDENT_CODE AND NOT NVPTX_OPT_SANITIZE)
   # In a folder of its own, laid out as in a CUDA toolkit.
-  add_library(nvvm SHARED $<TARGET_OBJECTS:nvptx-c-interface>)
+  add_library(nvvm SHARED nvvm/shared/Allocator.cpp
+    $<TARGET_OBJECTS:nvptx-c-interface>)
   target_link_libraries(nvvm PRIVATE nvptx-driver)
   set(exports ${CMAKE_CURRENT_SOURCE_DIR}/nvvm/Exports.map)
   target_link_options(nvvm PRIVATE LINKER:--version-script=${exports}
     LINKER:--gc-sections,-z,defs,-z,nodelete
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc
     $<$<BOOL:${NVPTX_OPT_STATIC}>:-static-libstdc++>)
-  set_target_properties(nvvm PROPERTIES SOVERSION 4 LINKER_LANGUAGE CXX
-    LINK_DEPENDS ${exports}
+  set_target_properties(nvvm PROPERTIES SOVERSION 4 LINK_DEPENDS ${exports}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/nvvm/lib64)
 endif()
 

@@ -1,9 +1,9 @@
 #include "tool/nvvm/Program.h"
 #include "tool/driver/Compile.h"
 #include "tool/driver/Diagnostics.h"
+#include "tool/nvvm/Habits.h"
 #include "tool/nvvm/Options.h"
 #include "tool/nvvm/Recovery.h"
-#include "tool/nvvm/Habits.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Support/Errno.h"
@@ -51,13 +51,59 @@ static void replaceAll(std::string &Text, StringRef Old, StringRef New) {
     Text.replace(At, Old.size(), New);
 }
 
+static void logError(std::string &Log, const Twine &Text) {
+  raw_string_ostream Out(Log);
+  printMessage(Out, {DS_Error, "", Text.str()});
+}
+
+static Compilation compileRecoverably(Config Settings,
+                                      ArrayRef<NvvmModule> Modules,
+                                      ArrayRef<NvvmModule> Libraries,
+                                      std::string &Log) {
+  std::vector<MemoryBufferRef> Inputs;
+  uint64_t InputBytes = 0;
+  for (const NvvmModule &Each : Modules)
+    InputBytes += Inputs.emplace_back(Each.Content, Each.Name).getBufferSize();
+  std::vector<MemoryFile> Files(Libraries.size());
+  for (auto [File, Library] : zip(Files, Libraries))
+    if (!File.fill(Library.Content)) {
+      logError(Log, "cannot hold '" + Library.Name + "': " + sys::StrError());
+      return {Status::Rejected};
+    }
+
+  // A crash on any other thread could not be recovered from.
+  Settings.Jobs = 1;
+  LinkOptions &Link = Settings.Passes.Link;
+  Link.GuardReading = [](MemoryBufferRef Library, function_ref<void()> Read) {
+    startReading(Library.getBufferSize());
+    Read();
+    stopReading();
+  };
+  Compilation Result = {Status::Rejected};
+  raw_string_ostream Out(Log);
+  Error Crash = runRecoverably([&] {
+    for (auto [File, Library] : zip(Files, Libraries)) {
+      startReading(Library.Content.size());
+      (isLibdevice(Library) ? Link.Libdevice : Link.Libraries.emplace_back()) =
+          File.path();
+    }
+    Result = compile(Settings, Inputs, Out, [&](Stage Next) {
+      Next == Stage::Reading ? startReading(InputBytes) : stopReading();
+    });
+  });
+  if (Crash)
+    logError(Log, toString(std::move(Crash)));
+  for (auto [File, Library] : zip(Files, Libraries))
+    replaceAll(Log, File.path() + "'", Library.Name + "'");
+  return Result;
+}
+
 nvvmResult Program::build(Goal Wanted, ArrayRef<const char *> Options) {
   Log.clear();
   if (Wanted == Compile)
     Ptx.clear();
-  raw_string_ostream Out(Log);
   auto Fail = [&](nvvmResult Code, const Twine &Text) {
-    printMessage(Out, {DS_Error, "", Text.str()});
+    logError(Log, Text);
     return Code;
   };
   Config Settings;
@@ -66,49 +112,22 @@ nvvmResult Program::build(Goal Wanted, ArrayRef<const char *> Options) {
   if (Modules.empty())
     return Fail(NVVM_ERROR_NO_MODULE_IN_PROGRAM,
                 "the program has no module that was not added lazily");
-  // A crash on any other thread could not be recovered from.
-  Settings.Jobs = 1;
   Settings.OnLoaded = followLibNvvm;
   if (Wanted == Verify) {
     Settings.Emit = OutputKind::None;
     Settings.Pipeline = "";
   }
 
-  std::vector<MemoryBufferRef> Inputs;
-  for (const NvvmModule &Each : Modules)
-    Inputs.emplace_back(Each.Content, Each.Name);
-  std::vector<MemoryFile> Files(Wanted == Compile ? Libraries.size() : 0);
-  for (auto [File, Library] : zip(Files, Libraries))
-    if (!File.fill(Library.Content))
-      return Fail(NVVM_ERROR_OUT_OF_MEMORY,
-                  "cannot hold '" + Library.Name + "': " + sys::StrError());
-
-  Compilation Result;
-  Stage Reached = Stage::Reading;
-  Error Crash = runRecoverably([&] {
-    LinkOptions &Link = Settings.Passes.Link;
-    for (auto [File, Library] : zip(Files, Libraries))
-      (isLibdevice(Library) ? Link.Libdevice : Link.Libraries.emplace_back()) =
-          File.path();
-    Result =
-        compile(Settings, Inputs, Out, [&](Stage Next) { Reached = Next; });
-  });
-  for (auto [File, Library] : zip(Files, Libraries))
-    replaceAll(Log, File.path() + "'", Library.Name + "'");
-  // libNVVM's users look for its words here too.
+  Compilation Result = compileRecoverably(
+      Settings, Modules,
+      Wanted == Compile ? ArrayRef(Libraries) : ArrayRef<NvvmModule>(), Log);
+  // libNVVM's callers look for its words.
   replaceAll(Log, "the module is for ",
              "Invalid target triple: the module is for ");
-
-  nvvmResult Failure =
-      Wanted == Verify ? NVVM_ERROR_INVALID_IR : NVVM_ERROR_COMPILATION;
-  if (Crash)
-    return Fail(Failure, (Reached == Stage::Reading
-                              ? "the IR is corrupt or nested too deeply: "
-                              : "the compiler had to stop: ") +
-                             toString(std::move(Crash)));
+  if (Result.Outcome == Status::Usage)
+    return NVVM_ERROR_INVALID_OPTION;
   if (Result.Outcome != Status::Done)
-    return Result.Outcome == Status::Usage ? NVVM_ERROR_INVALID_OPTION
-                                           : Failure;
+    return Wanted == Verify ? NVVM_ERROR_INVALID_IR : NVVM_ERROR_COMPILATION;
   if (Wanted == Compile)
     Ptx = std::move(Result.Output);
   return NVVM_SUCCESS;

@@ -18,6 +18,7 @@
 #include <cstring>
 #include <mutex>
 #include <pthread.h>
+#include <utility>
 
 using namespace llvm;
 
@@ -53,12 +54,35 @@ static struct sigaction HostActions[NSIG];
 /// Unlike a thread_local, a key is read without allocating on a host's thread.
 static pthread_key_t AttemptKey;
 
+constexpr uint64_t Unlimited = ~0ULL;
+/// Limited only while the thread reads IR.
+static thread_local uint64_t BytesLeft = Unlimited;
+
 static void abandonAttempt(const char *Cause) {
   if (auto *Current = static_cast<Attempt *>(pthread_getspecific(AttemptKey))) {
-    std::snprintf(Current->Cause, sizeof Current->Cause, "%s",
-                  *Cause ? Cause : "a fatal error");
+    bool WasReading = std::exchange(BytesLeft, Unlimited) != Unlimited;
+    std::snprintf(Current->Cause, sizeof Current->Cause, "%s: %s",
+                  WasReading ? "the IR is corrupt or nested too deeply"
+                             : "the compiler had to stop",
+                  Cause);
     siglongjmp(Current->Exit, 1);
   }
+}
+
+void startReading(uint64_t InputBytes) {
+  // Over ten times what the densest real bitcode needs.
+  constexpr uint64_t Fixed = 1 << 30, PerInputByte = 1000;
+  BytesLeft = Fixed + InputBytes * PerInputByte;
+}
+
+void stopReading() { BytesLeft = Unlimited; }
+
+void countAllocation(uint64_t Bytes) {
+  if (BytesLeft == Unlimited)
+    return;
+  if (Bytes > BytesLeft)
+    abandonAttempt("it asks for too much memory");
+  BytesLeft -= Bytes;
 }
 
 static void onSignal(int Signal, siginfo_t *Info, void *Context) {

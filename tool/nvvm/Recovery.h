@@ -11,6 +11,15 @@ namespace nvptxopt {
 /// thread of its own, and must start no other.
 llvm::Error runRecoverably(llvm::function_ref<void()> Work);
 
+/// Within such work, limits all that is allocated from now on to what reading
+/// `InputBytes` of IR can need. Corrupt bitcode may ask for all the memory
+/// there is.
+void startReading(uint64_t InputBytes);
+void stopReading();
+
+/// Abandons this thread's work if the allocation would pass that limit.
+void countAllocation(uint64_t Bytes);
+
 } // namespace nvptxopt
 
 #endif

@@ -1,4 +1,5 @@
-// The C interface, linked in. scripts/check_package.sh tries the shared library.
+// The C interface, linked in. scripts/check_package.sh tries the shared
+// library.
 
 #include "tests/support/Executor.h"
 #include "tool/nvvm/Recovery.h"
@@ -34,7 +35,8 @@ static std::string textOf(nvvmProgram Program, auto GetSize, auto Get) {
   return Text;
 }
 
-static Built build(const std::string &IR, std::vector<const char *> Options = {},
+static Built build(const std::string &IR,
+                   std::vector<const char *> Options = {},
                    const std::string &Library = "") {
   nvvmProgram Program = nullptr;
   EXPECT_EQ(nvvmCreateProgram(&Program), NVVM_SUCCESS);
@@ -45,7 +47,8 @@ static Built build(const std::string &IR, std::vector<const char *> Options = {}
   Built Result = {nvvmVerifyProgram(Program, Options.size(), Options.data())};
   if (Result.Code == NVVM_SUCCESS)
     Result.Code = nvvmCompileProgram(Program, Options.size(), Options.data());
-  Result.Ptx = textOf(Program, nvvmGetCompiledResultSize, nvvmGetCompiledResult);
+  Result.Ptx =
+      textOf(Program, nvvmGetCompiledResultSize, nvvmGetCompiledResult);
   Result.Log = textOf(Program, nvvmGetProgramLogSize, nvvmGetProgramLog);
   EXPECT_EQ(nvvmDestroyProgram(&Program), NVVM_SUCCESS);
   EXPECT_EQ(Program, nullptr);
@@ -78,7 +81,8 @@ TEST(Nvvm, HasLibNvvmsDefaultsAndOptions) {
   EXPECT_THAT(Usual.Ptx, HasSubstr(".target sm_75"));
   EXPECT_THAT(Usual.Ptx, HasSubstr("fma.rn.f32"));
   EXPECT_THAT(Usual.Ptx, HasSubstr(".extern .func"));
-  std::string Changed = build(Kernel, {"-arch=compute_90a", "-fma=0", "-ftz=1"}).Ptx;
+  std::string Changed =
+      build(Kernel, {"-arch=compute_90a", "-fma=0", "-ftz=1"}).Ptx;
   EXPECT_THAT(Changed, HasSubstr(".target sm_90a"));
   EXPECT_THAT(Changed, HasSubstr("mul.rn.ftz.f32"));
   EXPECT_THAT(build(Kernel, {"-opt=0", "-fma=1"}).Ptx, HasSubstr("mul.rn.f32"));
@@ -87,7 +91,9 @@ TEST(Nvvm, HasLibNvvmsDefaultsAndOptions) {
 TEST(Nvvm, TakesOnlyWhatIsUsedFromALazyModule) {
   std::string Ptx = build(Kernel, {}, Library).Ptx;
   EXPECT_THAT(Ptx, Not(HasSubstr("unused")));
-  EXPECT_THAT(runPtxKernel(Ptx, {.Buffers = {{0, bytesOf<float>({6})}}}).buffer<float>(0, 1), ElementsAre(19));
+  EXPECT_THAT(runPtxKernel(Ptx, {.Buffers = {{0, bytesOf<float>({6})}}})
+                  .buffer<float>(0, 1),
+              ElementsAre(19));
 }
 
 TEST(Nvvm, TakesNumbasDeclarationOfAVoidFunction) {
@@ -97,9 +103,11 @@ TEST(Nvvm, TakesNumbasDeclarationOfAVoidFunction) {
       declare i8* @__nv_sincosf(float, float*, float*)
       define ptx_kernel void @k(float* %s, float* %c) {
         %none = call i8* @__nv_sincosf(float 0.0, float* %s, float* %c)
-        )" + Use + " ret void }");
+        )" + Use +
+                 " ret void }");
   };
-  EXPECT_THAT(runPtxKernel(Calling("").Ptx).buffer<float>(1, 1), ElementsAre(1));
+  EXPECT_THAT(runPtxKernel(Calling("").Ptx).buffer<float>(1, 1),
+              ElementsAre(1));
   EXPECT_THAT(Calling("store i8 0, i8* %none").Log, HasSubstr("wrong type"));
 }
 
@@ -110,20 +118,25 @@ TEST(Nvvm, NamesWhatIsWrong) {
     EXPECT_EQ(Result.Ptx.empty(), Code != NVVM_SUCCESS);
   };
   Expect(build(Kernel, {"-gen-lto"}), NVVM_ERROR_INVALID_OPTION, "lto=False");
-  Expect(build(Kernel, {"-opt=2"}), NVVM_ERROR_INVALID_OPTION, "-opt=2 is an unsupported option");
+  Expect(build(Kernel, {"-opt=2"}), NVVM_ERROR_INVALID_OPTION,
+         "-opt=2 is an unsupported option");
   Expect(build(Kernel, {"-arch=compute_1"}), NVVM_ERROR_INVALID_OPTION, "sm_1");
   Expect(build("", {}, Library), NVVM_ERROR_NO_MODULE_IN_PROGRAM, "no module");
   Expect(build("not IR"), NVVM_ERROR_INVALID_IR, "<unnamed>:1:1");
-  Expect(build("target triple = \"x86_64\""), NVVM_ERROR_INVALID_IR, "Invalid target triple");
+  Expect(build("target triple = \"x86_64\""), NVVM_ERROR_INVALID_IR,
+         "Invalid target triple");
   Expect(build(Kernel, {}, "not IR"), NVVM_ERROR_COMPILATION, "'lib'");
-  Expect(build("define ptx_kernel void @k() noinline { ret void }"), NVVM_SUCCESS, "overriding noinline attribute");
-  EXPECT_EQ(nvvmCompileProgram(nullptr, 0, nullptr), NVVM_ERROR_INVALID_PROGRAM);
+  Expect(build("define ptx_kernel void @k() noinline { ret void }"),
+         NVVM_SUCCESS, "overriding noinline attribute");
+  EXPECT_EQ(nvvmCompileProgram(nullptr, 0, nullptr),
+            NVVM_ERROR_INVALID_PROGRAM);
 }
 
 TEST(Split, NvvmServesSeveralThreads) {
   std::vector<std::future<Built>> Builds(4);
   for (std::future<Built> &Each : Builds)
-    Each = std::async(std::launch::async, [] { return build(Kernel, {}, Library); });
+    Each = std::async(std::launch::async,
+                      [] { return build(Kernel, {}, Library); });
   std::string Expected = build(Kernel, {}, Library).Ptx;
   EXPECT_THAT(Expected, HasSubstr(".entry k"));
   for (std::future<Built> &Each : Builds)
@@ -141,6 +154,11 @@ static int recurse(int Depth) {
            [] { llvm::reportFatalUsageError("fatal"); },
            [] { llvm::report_bad_alloc_error(""); }, [] { std::abort(); },
            [] { recurse(0); },
+           [] {
+             startReading(1);
+             countAllocation(1 << 30);
+             countAllocation(1 << 30);
+           },
            [] { std::thread([] { std::raise(SIGBUS); }).join(); }})
     llvm::errs() << toString(runRecoverably(Fail)) + ";";
   std::raise(SIGBUS);
@@ -151,5 +169,6 @@ static int recurse(int Depth) {
 TEST(Nvvm, OutlivesItsCrashesAndLeavesTheHostsAlone) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(failInEachWay(), testing::ExitedWithCode(0),
-              "fatal;out of memory;Aborted;Segmentation fault;host;;host;");
+              "stop: fatal;.*out of memory;.*Aborted;.*Segmentation fault;the "
+              "IR is corrupt.*too much memory;host;;host;");
 }
