@@ -63,16 +63,18 @@ static bool definesAny(StringRef Path, const StringSet<> &Names) {
 
 /// rustc names every crate, core included, and little of each is needed. But a
 /// crate that defines an exported kernel is part of the program.
-static void linkLikeRust(Config &Settings) {
-  LinkOptions &Link = Settings.Passes.Link;
+static void linkLikeRust(Request &Result) {
+  LinkOptions &Link = Result.Settings.Passes.Link;
   Link.Internalize = true;
+  Result.Options.emplace_back("-internalize");
   StringSet<> Exports(from_range, Link.Exports);
-  std::vector<std::string> Program;
-  for (const std::string &Path : Settings.Inputs)
-    (isRustLibrary(Path) && !definesAny(Path, Exports) ? Link.Libraries
-                                                       : Program)
-        .push_back(Path);
-  Settings.Inputs = Program;
+  erase_if(Result.Settings.Inputs, [&](const std::string &Path) {
+    if (!isRustLibrary(Path) || definesAny(Path, Exports))
+      return false;
+    Link.Libraries.push_back(Path);
+    Result.Options.push_back("-link=" + Path);
+    return true;
+  });
 }
 
 StringRef optionForOneGpu(const Config &Settings) {
@@ -104,14 +106,16 @@ Error settle(PartialRequest &Result) {
     return createStringError("standard input can be read only once");
   if (Settings.Output.empty())
     return createStringError("-o needs a file name");
-  if (Result.What == Action::Wrap)
+  if (Result.What == Action::Wrap) {
+    Settings.Emit = OutputKind::None;
     return checkWrapping(Result);
+  }
 
   bool CalledByRust =
       Result.ExportsRustSymbols ||
       (Result.NamesRustTarget && any_of(Settings.Inputs, isRustLibrary));
   if (CalledByRust)
-    linkLikeRust(Settings);
+    linkLikeRust(Result);
   // llc leaves unresolved symbols to a later link.
   Settings.Relocatable = Result.Relocatable.value_or(Result.CalledAsLlc);
   if (StringRef Single = optionForOneGpu(Settings);

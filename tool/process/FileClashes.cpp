@@ -66,6 +66,10 @@ static std::vector<NamedFile> filesRead(const Request &Asked) {
     Files.push_back({"a response file", Path});
   for (const std::string &Path : Asked.Settings.Inputs)
     Files.push_back({"an input", Path});
+  for (StringRef Word : Asked.Wrapped)
+    if (Word.consume_front("-o") || Word.consume_front("-MF") ||
+        Word.consume_front("@") || !Word.starts_with("-"))
+      Files.push_back({"in clang's command", Word.str()});
   return named(Files, "/dev/stdin");
 }
 

@@ -97,27 +97,25 @@ static void cleanUpOn(std::initializer_list<int> Signals) {
       std::signal(Signal, SIG_IGN);
 }
 
-static Status serve(const Request &Asked) {
-  if (Asked.What != Action::Compile)
-    return save("-", helpText(Asked.What));
-  if (Error Clash = checkFileClashes(Asked))
-    return fail(Status::Usage, std::move(Clash));
-  return compileFiles(Asked.Settings, Asked.Options);
+static int serve(const std::vector<std::string> &Arguments) {
+  Request Asked;
+  Error Problem = parseCommandLine(Arguments).moveInto(Asked);
+  if (!Problem && (Asked.What == Action::Compile || Asked.What == Action::Wrap))
+    Problem = checkFileClashes(Asked);
+  if (!Problem && Asked.What == Action::Wrap)
+    return wrapClang(Asked);
+  // A closed pipe is an error to report, not a reason to die silently. The jobs
+  // of --wrap would inherit this.
+  std::signal(SIGPIPE, SIG_IGN);
+  return static_cast<int>(Problem ? fail(Status::Usage, std::move(Problem))
+                          : Asked.What == Action::Compile
+                              ? compileFiles(Asked.Settings, Asked.Options)
+                              : save("-", helpText(Asked.What)));
 }
 
 int run(const std::vector<std::string> &Arguments) {
   cleanUpOn({SIGHUP, SIGINT, SIGTERM, SIGPIPE});
-  Expected<Request> Parsed = parseCommandLine(Arguments);
-  int Outcome = 0;
-  if (Parsed && Parsed->What == Action::Wrap) {
-    Outcome = wrapClang(*Parsed);
-  } else {
-    // A closed pipe is an error to report, not a reason to die silently. The
-    // jobs of --wrap would inherit this.
-    std::signal(SIGPIPE, SIG_IGN);
-    Outcome = static_cast<int>(
-        Parsed ? serve(*Parsed) : fail(Status::Usage, Parsed.takeError()));
-  }
+  int Outcome = serve(Arguments);
   // LLVM would abort at exit over messages that nobody was there to read.
   errs().clear_error();
   return Outcome;

@@ -80,13 +80,21 @@ int Wrapper::warnOfClangsCode(const Twine &Reason) const {
 
 std::vector<Command> Wrapper::rewrite(std::vector<Command> Jobs) const {
   std::vector<Command> Rewritten;
+  bool HasLinesOnly = false;
   for (auto [Index, Job] : enumerate(Jobs)) {
-    if (is_contained(Job, "--gpu-name") && is_contained(Job, "--output-file"))
+    if (is_contained(Job, "--gpu-name") && is_contained(Job, "--output-file")) {
+      // We write line tables as directives, and ptxas -g would miss the DWARF.
+      if (HasLinesOnly && is_contained(Job, "-g")) {
+        *find(Job, "-g") = "-lineinfo";
+        Job.emplace_back("-O0");
+      }
       append_range(Job, requestedPtxasFlags(Asked.Settings));
+    }
     if (!writesPtx(Job)) {
       Rewritten.push_back(Job);
       continue;
     }
+    HasLinesOnly = is_contained(Job, "-debug-info-kind=line-tables-only");
     Command Ours = {ownPath()};
     append_range(
         Ours, splitDeviceJob(Job, Space.path("device" + Twine(Index) + ".bc")));

@@ -30,6 +30,7 @@ TEST_F(FileClashes, NoOptionWritesOverWhatIsRead) {
   fs::create_hard_link(Input, Dir.path("hard"));
   for (const std::string &Writer : Writers)
     expectRefused({Input, "--emit=ptx", Writer + Dir.path("hard")});
+  expectRefused({"--report=" + Input, "--wrap", "clang", "-c", Input});
   std::string Other = Dir.write("other.ll", "");
   expectRefused({Other, "--link", Input, "-o", Input});
   expectRefused({Other, Input, "-o", Input});

@@ -94,6 +94,7 @@ TEST_F(Wrap, BuildsAnObjectForTwoGpusWithItsDepfile) {
 
 TEST_F(Wrap, FollowsClangsLevelAndDebugInfo) {
   EXPECT_THAT(devicePtx({"-g"}), HasSubstr("sm_80, debug"));
+  EXPECT_EQ(wrap({"-gline-tables-only", "-c", "--offload-arch=sm_80"}).Messages, "");
   std::string Optimized = devicePtx({"-g", "-O2"});
   EXPECT_THAT(Optimized, HasSubstr(".loc"));
   EXPECT_THAT(Optimized, Not(ContainsRegex("sm_80, debug|\\.local")));
@@ -142,6 +143,12 @@ TEST_F(Wrap, TakesOurOptionsAheadOfTheCommand) {
 TEST_F(Wrap, SaysWhenTheLinkerWillCompileInstead) {
   EXPECT_THAT(wrap({"-c", "--offload-arch=sm_80", "-fgpu-rdc", "-foffload-lto", "-###"}).Messages,
               HasSubstr("compiles no device code"));
+}
+
+TEST_F(Wrap, TerminationLeavesNoFolder) {
+  std::string Slow = Dir.write("ptxas", "#!/bin/sh\nkill $PPID; exec sleep 500");
+  fs::permissions(Slow, fs::perms::owner_all);
+  EXPECT_LT(wrap({"-c", "--offload-arch=sm_80", "--ptxas-path=" + Slow}).Status, 0);
 }
 
 TEST(ClangPlan, TakesNoJobFromANameInAMessage) {
