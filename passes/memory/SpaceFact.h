@@ -1,12 +1,12 @@
 // The lattice of address spaces, in which facts only move up:
 //
-//                          Overdefined
-//               /          /        \         \
-//        FromHost   shared::cluster   \         \
-//            |             |           |         |
-//         global        shared      constant   local, param
-//               \          \        /         /
-//                            Unknown
+//                        Overdefined
+//         +--------------+----+-------+---------+-------+
+//      FromHost   shared::cluster     |         |       |
+//         |              |         constant   local   param
+//       global         shared         |         |       |
+//         +--------------+----+-------+---------+-------+
+//                          Unknown
 //
 // Null is Unknown, since no access goes through it. So a fact holds only for
 // accesses: a pointer that is tested or kept must stay generic, because a cast
