@@ -59,7 +59,8 @@ TEST_F(DiffSources, RefusesAFileThatHasChangedOrIsHuge) {
 }
 
 TEST_F(DiffSources, ThePageHasSourceTextOnlyOnRequest) {
-  std::string Page = Dir.path("page.html"), Text = "__launch_bounds__(128, 2) blur";
+  std::string Page = Dir.path("page.html"),
+              Text = "__launch_bounds__(128, 2) blur";
   Arguments Flags = {inputPath("clang-cuda/basic.22.O0g.ll"), "--emit=ptx",
                      "--diff-html=" + Page};
   ASSERT_EQ(compileIR("", Flags).Status, 0);

@@ -1,7 +1,7 @@
 // The current view, its address, the settings and the keys.
 
 const narrowWindow = matchMedia("(max-width: 900px)");
-const current = { view: null, screen: null, isKeyHeld: false };
+const current = { view: null, screen: null, address: "", isKeyHeld: false };
 // Null leaves a setting to the system, or to the width of the window.
 const settings = { unfolded: false, theme: recall("theme"), oneColumn: null, sidebar: null };
 
@@ -90,6 +90,7 @@ function addressOf(view, within = {}) {
 function writeAddress(method = "replaceState") {
   const address = addressOf(current.view, current.screen.address?.());
   if (!current.isKeyHeld && address !== location.hash) history[method](null, "", address);
+  current.address = location.hash;
 }
 
 function go(view) {
@@ -113,6 +114,7 @@ function changeScope(kernel, filter) {
 }
 
 function followAddress() {
+  current.address = location.hash;
   const [id, ...rest] = location.hash.slice(1).split("&");
   const fields = Object.fromEntries([...new URLSearchParams(rest.join("&"))].filter(([, value]) => value));
   const kernel = kernels.find((each) => each.names.includes(fields.kernel)) ??

@@ -94,6 +94,8 @@ class CardScreen {
       pin: (item) => item.card?.header,
     });
     this.node = this.list.box;
+    // The reader may just have typed another address, which must not be lost.
+    this.node.onscrollend = () => location.hash === current.address && writeAddress();
   }
 
   start() {
@@ -147,7 +149,7 @@ class CardScreen {
     const node = item.isFold ? element("div", "fold", `⋯ ${plural(item.rows.length, "unchanged line")}`)
       : item.rows.length ? this.lineElement(item) : this.cardHeaderElement(item.card);
     // The end of a drag that selects text is a click too.
-    node.onclick = () => getSelection().isCollapsed && this.click(item);
+    node.onclick = () => (getSelection().isCollapsed || !(item.old || item.new)) && this.click(item);
     return node;
   }
 
@@ -223,10 +225,13 @@ class CardScreen {
     return true;
   }
 
+  // The selected line, or the top one if the reader has scrolled away from that.
   address() {
-    const item = this.list.items[this.cursor];
-    if (!item?.card) return {};
-    const line = item.new ? { line: item.new.line } : item.old ? { old: item.old.line } : {};
+    if (this.cursor < 0 && !this.node.scrollTop) return {};
+    const item = this.list.items[this.readingPlace().index];
+    if (!item.card) return {};
+    const sides = item.old || item.new ? item : item.rows[0] ?? {};
+    const line = sides.new ? { line: sides.new.line } : sides.old ? { old: sides.old.line } : {};
     return { function: item.card.symbol?.name ?? item.card.title, ...line };
   }
 

@@ -94,7 +94,7 @@ class KernelScreen {
     const body = element("tbody", "", head);
     for (const row of rows) body.append(row);
     const remark = hasPtxasFigures ? `These figures are for ${report.target}. Occupancy leaves out dynamic shared memory.`
-      : report.ptxas_error ?? "With ptxas at hand, this table also has registers, spills and occupancy.";
+      : "Registers, spills and occupancy are missing, because ptxas was not found or did not accept the PTX.";
     this.node = Object.assign(element("div", "scroller", element("table", "", body), element("div", "nothing", remark)), { tabIndex: -1 });
   }
 

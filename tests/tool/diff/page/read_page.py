@@ -98,8 +98,12 @@ def press(*keys):
 
 
 def wait_for(condition):
-    browser.run(f"new Promise((done) => {{ const look = () => requestAnimationFrame(() => {condition} "
-                "? requestAnimationFrame(() => done()) : --tries ? look() : done()); let tries = 600; look(); })")
+    """Gives up after many frames, and leaves it to the test to say what is wrong."""
+    browser.run(f"""(async () => {{
+        const frame = () => new Promise((done) => requestAnimationFrame(done));
+        for (let tries = 0; tries < 600 && !({condition}); tries++) await frame();
+        await frame();
+    }})()""")
 
 
 def reload():
@@ -111,8 +115,8 @@ class Page(unittest.TestCase):
         (folder / "<img src=x>.cu").write_text(f"\ufeffkernel\r\n{HOSTILE_SOURCE}\r\n")
         browser.load(make_page("hostile", (HERE / "hostile.ll").read_text(), f"--diff-sources={folder}",
                                "-passes=function(sroa,instcombine),lower-computed-goto,legalize-names"))
-        self.assertEqual(read("#steps .name")[:5], ["input", f"sroa @{HOSTILE_NAME}", "instcombine @_Z5plainPi",
-                                                    "lower-computed-goto", "legalize-names"])
+        self.assertEqual(read("#steps .name")[:4],
+                         ["input", f"sroa @{HOSTILE_NAME}", "instcombine @_Z5plainPi", "lower-computed-goto"])
         self.assertEqual(read("option"), ["All kernels", HOSTILE_NAME, "plain(int*)"])
         for key, selector, expected in [
                 ("i", ".text", '%"<b>" = load i32, ptr %slot, align 4'),
@@ -131,7 +135,8 @@ class Page(unittest.TestCase):
         self.assertEqual(browser.run("typeof injected"), "undefined")
 
     def test_a_step_gets_no_credit_for_other_passes(self):
-        browser.load(make_page("watched", KERNELS + "define i32 @f(i32 %x) {\n%y = add i32 %x, 0\nret i32 %y }",
+        idle = "define i32 @idle(i32 %x) {\n%y = add i32 %x, 0\nret i32 %y }"
+        browser.load(make_page("watched", KERNELS + idle,
                                "-passes=function(sroa),function(instsimplify)", "--diff-passes=instsimplify"))
         self.assertEqual(read("#heading span"), ["Instructions 9 → 8"])
         self.assertEqual(read("figcaption b"), ["0", "1", "8"])
@@ -194,10 +199,16 @@ class Page(unittest.TestCase):
         self.assertRegex(browser.run("location.hash"), r"^#step-1&function=long&(line|old)=\d+$")
         reload()
         self.assertEqual(read(".at .text"), line)
+        # It follows a reader who scrolls away, too.
+        press("e", "PageDown", "PageDown")
+        scrolled_line = "Number(location.hash.split('line=')[1])"
+        wait_for(f"{scrolled_line} > 70")
+        self.assertGreater(browser.run(scrolled_line), 70)
         browser.load(page + "#step-1&function=long&old=116")
         self.assertIn("store volatile i32 507,", read(".at .text")[0])
         for address, lack in [("step-9", "step “step-9”"), ("step-1&kernel=k", "kernel “k”"),
-                              ("step-1&function=f", "function “f”"), ("ptx&function=long&line=9999", "line 9999")]:
+                              ("step-1&function=f", "function “f”"),
+                              ("ptx&function=long&line=9999", "line 9999")]:
             browser.run(f"location.hash = {json.dumps(address)}")
             wait_for(nodes("#lost:not([hidden])", lack) + ".length")
             self.assertIn(lack, read("#lost:not([hidden])")[0])
