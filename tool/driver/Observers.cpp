@@ -3,6 +3,7 @@
 #include "tool/driver/CodeGen.h"
 #include "tool/driver/Depfile.h"
 #include "tool/driver/Diagnostics.h"
+#include "tool/driver/Ptxas.h"
 #include "tool/parallel/Workers.h"
 
 #include "llvm/IR/Function.h"
@@ -19,11 +20,13 @@ namespace {
 
 /// Stands in front of a context's handler, and shows its errors to a watcher.
 struct ErrorTap : DiagnosticHandler {
-  ErrorTap(std::unique_ptr<DiagnosticHandler> Behind, Watcher &Diffs)
-      : Behind(std::move(Behind)), Diffs(Diffs) {}
+  ErrorTap(std::unique_ptr<DiagnosticHandler> Behind, Watcher &Diffs,
+           WarningPolicy Warnings)
+      : Behind(std::move(Behind)), Diffs(Diffs), Warnings(Warnings) {}
 
   bool handleDiagnostics(const DiagnosticInfo &Info) override {
-    if (Info.getSeverity() == DS_Error) {
+    if (Info.getSeverity() == DS_Error ||
+        (Info.getSeverity() == DS_Warning && Warnings == WarningPolicy::Fail)) {
       Message Said = messageFor(Info);
       Diffs.error(Said.Location + (Said.Location.empty() ? "" : ": ") +
                   Said.Text);
@@ -45,6 +48,7 @@ struct ErrorTap : DiagnosticHandler {
 
   std::unique_ptr<DiagnosticHandler> Behind;
   Watcher &Diffs;
+  WarningPolicy Warnings;
 };
 
 } // namespace
@@ -82,8 +86,8 @@ Error Observers::startDiffs() {
     Work.WatchInside = [this](auto &Callbacks) {
       Diffs->attachToPiece(Callbacks);
     };
-  Context.setDiagnosticHandler(
-      std::make_unique<ErrorTap>(Context.getDiagnosticHandler(), *Diffs));
+  Context.setDiagnosticHandler(std::make_unique<ErrorTap>(
+      Context.getDiagnosticHandler(), *Diffs, Work.Settings.Warnings));
   return Error::success();
 }
 
@@ -142,6 +146,33 @@ void Observers::sawFinal(const Module &M) {
     Diffs->end(M);
 }
 
+/// What `ptxas -v` prints. Nothing of this run reaches the log.
+static Expected<std::string> ptxasStatistics(Job Work, StringRef Ptx) {
+  Work.Settings.PtxasArguments.emplace_back("-v");
+  Work.Settings.Warnings = WarningPolicy::Hide;
+  std::string Printed;
+  raw_string_ostream Out(Printed);
+  DiagnosticLog Aside(Work.Settings, Out);
+  Work.Diagnostics = &Aside;
+  if (Error Problem = assembleCubin(Work, Ptx).takeError())
+    return Problem;
+  return Printed;
+}
+
+void Observers::finishReport(StringRef Ptx, const Compilation &Result) {
+  completeReport(Report, Ptx, KeptCopies);
+  if (Result.Outcome != Status::Done && Work.Settings.Emit < OutputKind::Cubin)
+    return;
+  // The figures are an extra, so only an output that needs ptxas fails with it.
+  Expected<std::string> Printed = ptxasStatistics(Work, Ptx);
+  if (Printed)
+    addPtxasFigures(Report, *Printed);
+  else if (Diffs && Result.Outcome != Status::Done)
+    Diffs->error(toString(Printed.takeError()));
+  else
+    consumeError(Printed.takeError());
+}
+
 void Observers::printReport(Compilation &Result) {
   const Config &Settings = Work.Settings;
   std::string Text;
@@ -185,7 +216,7 @@ Error Observers::finish(StringRef Ptx, Compilation &Result) {
   if (Settings.TimeTrace)
     Result.SideFiles.push_back(timeTrace(Settings));
   if (needsReport() && !Ptx.empty())
-    completeReport(Report, Ptx, KeptCopies);
+    finishReport(Ptx, Result);
   if (Settings.Report && Result.Outcome == Status::Done && !Ptx.empty())
     printReport(Result);
   if (!Settings.Depfile.empty() && Result.Outcome == Status::Done)

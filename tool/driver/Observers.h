@@ -36,6 +36,7 @@ private:
   /// The page shows the report too.
   bool needsReport() const;
   void collectKeptCopies();
+  void finishReport(llvm::StringRef Ptx, const Compilation &Result);
   void printReport(Compilation &Result);
 
   Job &Work;

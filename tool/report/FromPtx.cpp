@@ -115,6 +115,7 @@ static void addReachedSymbols(const PtxOutline &Ptx,
       continue;
     for (const ptx::Variable &Variable : F->Shared)
       addVariable("", Variable, Kernel);
+    Kernel.Functions.emplace_back(Name);
     Kernel.GenericAccesses += F->GenericAccesses;
     append_range(Kernel.KeptCopies, Copies.lookup(Name));
     Reached.insert_range(F->Mentions);

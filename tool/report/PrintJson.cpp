@@ -50,6 +50,20 @@ static void print(json::OStream &Json, const ParameterReport &Param) {
   });
 }
 
+static void printFields(json::OStream &Json, const PtxasReport &Figures) {
+  Json.attribute("registers", Figures.Registers);
+  Json.attribute("spill_store_bytes", Figures.SpillStoreBytes);
+  Json.attribute("spill_load_bytes", Figures.SpillLoadBytes);
+  if (const std::optional<Occupancy> &Fills = Figures.Fills)
+    Json.attributeObject("occupancy", [&] {
+      Json.attribute("block_threads", Fills->BlockThreads);
+      Json.attribute("blocks", Fills->Blocks);
+      Json.attribute("warps", Fills->Warps);
+      Json.attribute("max_warps", Fills->MaxWarps);
+      Json.attribute("limited_by", Fills->LimitedBy);
+    });
+}
+
 static void print(json::OStream &Json, const KernelReport &Kernel);
 
 template <typename T>
@@ -76,6 +90,8 @@ static void print(json::OStream &Json, const KernelReport &Kernel) {
     Json.attribute("local_bytes", Kernel.LocalBytes);
     Json.attribute("local_bytes_are_minimum", Kernel.LocalBytesAreMinimum);
     Json.attribute("generic_accesses", Kernel.GenericAccesses);
+    if (Kernel.Assembled)
+      printFields(Json, *Kernel.Assembled);
     printList(Json, "textures", Kernel.Textures);
     printList(Json, "surfaces", Kernel.Surfaces);
     printList(Json, "samplers", Kernel.Samplers);

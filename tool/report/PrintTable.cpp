@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MathExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <array>
@@ -47,6 +48,21 @@ static raw_ostream &label(raw_ostream &Out, StringRef Label) {
   return Out << "  " << left_justify(Label, 18);
 }
 
+static void printFigures(const PtxasReport &Figures, raw_ostream &Out) {
+  label(Out, "registers") << Figures.Registers << '\n';
+  label(Out, "spills") << Figures.SpillStoreBytes << " bytes stored, "
+                       << Figures.SpillLoadBytes << " loaded\n";
+  const std::optional<Occupancy> &Fills = Figures.Fills;
+  if (!Fills)
+    return;
+  label(Out, "occupancy") << divideNearest(100 * Fills->Warps, Fills->MaxWarps)
+                          << "% in blocks of " << Fills->BlockThreads
+                          << " threads";
+  if (Fills->Warps < Fills->MaxWarps)
+    Out << ", limited by " << join(split(Fills->LimitedBy, '_'), " ");
+  Out << '\n';
+}
+
 static void printKernel(const KernelReport &Kernel, raw_ostream &Out) {
   Out << "\nkernel " << cell(Kernel.Name) << '\n';
   if (Kernel.DemangledName != Kernel.Name)
@@ -64,6 +80,8 @@ static void printKernel(const KernelReport &Kernel, raw_ostream &Out) {
       << Kernel.LocalBytes
       << (Kernel.LocalBytesAreMinimum ? " bytes or more\n" : " bytes\n");
   label(Out, "generic accesses") << Kernel.GenericAccesses << '\n';
+  if (Kernel.Assembled)
+    printFigures(*Kernel.Assembled, Out);
   for (auto [Label, Names] : {std::pair("textures", &Kernel.Textures),
                               std::pair("surfaces", &Kernel.Surfaces),
                               std::pair("samplers", &Kernel.Samplers)})

@@ -1,10 +1,13 @@
 #ifndef NVPTX_OPT_TOOL_REPORT_REPORT_H
 #define NVPTX_OPT_TOOL_REPORT_REPORT_H
 
+#include "tool/report/Occupancy.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,10 +23,15 @@ struct KeptCopy {
   bool operator==(const KeptCopy &) const = default;
 };
 
-/// docs/report.md explains the fields of these three.
+/// docs/report.md explains the fields of these four.
 struct ParameterReport {
   std::string Name, Kind, Type, SourceType, AddressSpace, Access;
   uint64_t Offset = 0, Size = 0, Alignment = 0;
+};
+
+struct PtxasReport {
+  uint64_t Registers = 0, SpillStoreBytes = 0, SpillLoadBytes = 0;
+  std::optional<Occupancy> Fills;
 };
 
 struct KernelReport {
@@ -38,6 +46,9 @@ struct KernelReport {
   bool LocalBytesAreMinimum = false;
   std::vector<std::string> Textures, Surfaces, Samplers;
   std::vector<KeptCopy> KeptCopies;
+  /// The kernel, and the device functions that its figures include.
+  std::vector<std::string> Functions;
+  std::optional<PtxasReport> Assembled;
 };
 
 struct ModuleReport {
@@ -54,6 +65,9 @@ ModuleReport reportOn(const llvm::Module &Final);
 /// The second step: layout, bounds and memory, as the module's PTX has them.
 void completeReport(ModuleReport &Report, llvm::StringRef Ptx,
                     llvm::ArrayRef<KeptCopy> Copies);
+
+/// The third step, if ptxas is at hand: `Printed` is what `ptxas -v` said.
+void addPtxasFigures(ModuleReport &Report, llvm::StringRef Printed);
 
 void printTable(const ModuleReport &Report, llvm::raw_ostream &Out);
 void printJson(const ModuleReport &Report, llvm::raw_ostream &Out);

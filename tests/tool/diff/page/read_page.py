@@ -1,6 +1,7 @@
 """Uses the page of --diff-html as a reader would: read_page.py NVPTX_OPT BROWSER [TEST...]"""
 
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -144,6 +145,8 @@ class Page(unittest.TestCase):
     def test_a_failure_is_on_the_page(self):
         browser.load(make_page("failed", TRIPLE + "define ptx_kernel i32 @returns() { ret i32 1 }"))
         self.assertRegex(read("#failure:not([hidden])")[0], r"^The compilation failed\..*returns.*\(in ")
+        browser.load(make_page("refused", KERNELS, "--emit=cubin", "-Xptxas=--unknown"))
+        self.assertRegex(read("#failure:not([hidden])")[0], r"^The compilation failed\..*ptxas")
 
     def test_a_kernel_narrows_everything(self):
         browser.load(kernels_page() + "#step-0")
@@ -169,6 +172,17 @@ class Page(unittest.TestCase):
         drop = read("#steps .name").index("optimize")
         browser.point(round(chart["x"] + chart["width"] * drop / columns - 3), round(chart["y"] + 20), True)
         self.assertEqual(read("#heading h2"), ["optimize"])
+
+    @unittest.skipUnless(shutil.which("ptxas"), "needs ptxas on the PATH")
+    def test_each_kernel_has_the_figures_of_ptxas(self):
+        browser.load(kernels_page() + "#kernels")
+        self.assertEqual(read("th")[1:4], ["Registers", "Spilled bytes", "Occupancy"])
+        name, registers, spilled, occupancy = read("tr:last-child td")[:4]
+        self.assertEqual((spilled, occupancy), ("0", "100% at 256 threads"))
+        point("td a", name, click=True)
+        wait_for("document.querySelector('.panes')")
+        self.assertEqual(read("#kernel :checked"), [name])
+        self.assertEqual(read("#heading span")[0], f"Registers {int(registers)}")
 
     def test_the_filter_takes_lists_globs_and_parts_of_names(self):
         browser.load(kernels_page() + "#step-0")
