@@ -19,6 +19,9 @@ struct Traits {
   bool Guarded = true;
   /// Some functions say that they belong to a second module.
   bool TwoModules = false;
+  /// The PTX may be linked later, so it must spell each visible alias. It can
+  /// do so only for a strong alias of a strong function.
+  bool Relocatable = false;
   /// The GPU is sm_80 or newer.
   bool Matrices = true;
   /// Some of `featureNames()`, to leave out.

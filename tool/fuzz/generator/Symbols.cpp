@@ -13,6 +13,9 @@ std::string FunctionWriter::aliasOf(const Callee &Target) {
   std::string Alias = Target.Name + "_alias";
   std::string Linkage =
       Module.Allowed.TwoModules ? "" : Dice.from({"", "internal ", "weak "});
+  if (Module.Allowed.Relocatable &&
+      !(Linkage.empty() && Target.Linkage.empty()))
+    Linkage = "internal ";
   return Module.define(Alias, fill("$ = $alias $, ptr $",
                                    {Alias, Linkage, Target.Type, Target.Name}));
 }
@@ -39,8 +42,9 @@ void FunctionWriter::useVariableAlias() {
     return;
   std::string Row = Module.globalRow();
   std::string Alias = Module.define(
-      "@row_alias", fill("@row_alias = $alias i32, ptr addrspace(1) @row",
-                         {Dice.from({"", "internal "})}));
+      "@row_alias",
+      fill("@row_alias = $alias i32, ptr addrspace(1) @row",
+           {Dice.oneIn(2) && !Module.Allowed.Relocatable ? "" : "internal "}));
   std::string Same = fill("addrspacecast (ptr addrspace(1) $ to ptr)", {Alias});
   touchRow(Same);
   mix(value("icmp eq ptr $, $", {disguise({Same}), Row}), *Types.integer(1));

@@ -81,9 +81,10 @@ Case generateCase(Choices Dice, const Recipe &Fixed) {
   auto Has = [&](StringRef Text) { return StringRef(Flags).contains(Text); };
   Traits Allowed{.Guarded = !Has("function(") && !Has("cgscc("),
                  .Without = Fixed.Without};
+  Allowed.Relocatable = Has("--relocatable");
   Allowed.Matrices = Has("-mcpu=") && !Has("sm_7");
   Allowed.TwoModules = !Has("-passes=") && Allowed.has("two-modules") &&
-                       (Has("--relocatable") ? !Dice.oneIn(4) : Dice.oneIn(20));
+                       (Allowed.Relocatable ? !Dice.oneIn(4) : Dice.oneIn(20));
   return {generateModule(Dice, Allowed), Flags};
 }
 

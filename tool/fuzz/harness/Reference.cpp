@@ -54,12 +54,10 @@ Comparison Reference::checkMain(Runner After) {
     Run.Problem = "main returns " + std::to_string(Status);
   }
   Comparison Second = compareKernels(After);
-  if (Run.How == Ending::OutOfSteps)
+  if (Run.How == Ending::OutOfSteps || Second.Result == Verdict::Undefined)
     return Second;
   if (Second.Result == Verdict::Same)
     Run.Problem += ", as it does in the input";
-  if (Second.Result == Verdict::Undefined)
-    Run.Problem += ", but the input is undefined: " + Second.Detail;
   return {Verdict::Different, Run.Problem};
 }
 
