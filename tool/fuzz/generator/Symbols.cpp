@@ -7,15 +7,11 @@ namespace nvptxopt::fuzz {
 
 /// Or the function's own name, if a linker could part the two.
 std::string FunctionWriter::aliasOf(const Callee &Target) {
-  if (!Module.Allowed.has("aliases") ||
-      (Module.Allowed.TwoModules && !Target.Linkage.empty()))
+  bool IsLinked = Module.Allowed.TwoModules || Module.Allowed.Relocatable;
+  if (!Module.Allowed.has("aliases") || (IsLinked && !Target.Linkage.empty()))
     return Target.Name;
   std::string Alias = Target.Name + "_alias";
-  std::string Linkage =
-      Module.Allowed.TwoModules ? "" : Dice.from({"", "internal ", "weak "});
-  if (Module.Allowed.Relocatable &&
-      !(Linkage.empty() && Target.Linkage.empty()))
-    Linkage = "internal ";
+  std::string Linkage = IsLinked ? "" : Dice.from({"", "internal ", "weak "});
   return Module.define(Alias, fill("$ = $alias $, ptr $",
                                    {Alias, Linkage, Target.Type, Target.Name}));
 }
@@ -25,7 +21,10 @@ void FunctionWriter::compareFunctions() {
   if (Module.Callees.empty())
     return;
   Callee Target = Dice.from(Module.Callees);
-  std::string Other = Dice.oneIn(2) ? aliasOf(Target) : Target.Name;
+  // A module that only declares two names may take them for two functions.
+  std::string Other = Dice.oneIn(2) && !Module.Allowed.TwoModules
+                          ? aliasOf(Target)
+                          : Target.Name;
   if (Target.Linkage != "internal " && Dice.oneIn(2))
     Other = value(
         "call ptr $()",

@@ -83,7 +83,9 @@ Case generateCase(Choices Dice, const Recipe &Fixed) {
                  .Without = Fixed.Without};
   Allowed.Relocatable = Has("--relocatable");
   Allowed.Matrices = Has("-mcpu=") && !Has("sm_7");
-  Allowed.TwoModules = !Has("-passes=") && Allowed.has("two-modules") &&
+  Allowed.TwoModules = !Has("-passes=") &&
+                       !(Allowed.Relocatable && Has("--internalize")) &&
+                       Allowed.has("two-modules") &&
                        (Allowed.Relocatable ? !Dice.oneIn(4) : Dice.oneIn(20));
   return {generateModule(Dice, Allowed), Flags};
 }
