@@ -25,7 +25,8 @@ static char *compile(size_t Size, nvvmResult *Result) {
   nvvmAddModuleToProgram(Program, Content, Size, "input");
   *Result = nvvmCompileProgram(Program, 1, Options);
   size_t Length;
-  (*Result ? nvvmGetProgramLogSize : nvvmGetCompiledResultSize)(Program, &Length);
+  (*Result ? nvvmGetProgramLogSize : nvvmGetCompiledResultSize)(Program,
+                                                                &Length);
   char *Text = malloc(Length);
   (*Result ? nvvmGetProgramLog : nvvmGetCompiledResult)(Program, Text);
   nvvmDestroyProgram(&Program);

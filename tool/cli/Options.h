@@ -44,6 +44,12 @@ struct OptionGroup {
 /// The one table behind parsing, help, the man page and completion.
 llvm::ArrayRef<OptionGroup> optionTable();
 
+/// The table's rows for --wrap, llc's callers and rustc.
+std::vector<Option> toolchainOptions();
+
+/// Applies -mcpu and its other spellings.
+bool addCpus(PartialRequest &R, llvm::StringRef List);
+
 /// Whether LLVM's own option of this name is taken without -mllvm, as in llc.
 bool isBackEndOption(llvm::StringRef Name);
 

@@ -2,8 +2,8 @@
 #include "passes/nvvm/Kernels.h"
 #include "passes/support/Diagnostic.h"
 
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IRBuilder.h"
 
 using namespace llvm;
 
@@ -14,7 +14,8 @@ static void overrideNoInline(Function &Kernel) {
   if (!Kernel.hasFnAttribute(Attribute::NoInline) || Kernel.hasOptNone())
     return;
   Kernel.removeFnAttr(Attribute::NoInline);
-  Kernel.getContext().diagnose(SourceDiagnostic(DS_Warning, &Kernel,
+  Kernel.getContext().diagnose(SourceDiagnostic(
+      DS_Warning, &Kernel,
       "overriding noinline attribute, which is for device functions"));
 }
 
@@ -26,7 +27,9 @@ static void dropPointerResult(Function &Declared) {
     if (!Call || !Call->use_empty() || Call->getCalledFunction() != &Declared)
       continue;
     IRBuilder<> Builder(Call);
-    Builder.CreateCall(FunctionType::get(Builder.getVoidTy(), Declared.getFunctionType()->params(), /*isVarArg=*/false),
+    Builder.CreateCall(FunctionType::get(Builder.getVoidTy(),
+                                         Declared.getFunctionType()->params(),
+                                         /*isVarArg=*/false),
                        &Declared, SmallVector<Value *>(Call->args()));
     Call->eraseFromParent();
   }

@@ -117,11 +117,13 @@ int Wrapper::runJob(Command Job) const {
                     (Job.size() > 1 && StringRef(Job[1]).starts_with("-cc1"));
   if (End.Status == 0 || (End.Status > 0 && IsCompiler))
     return End.Status;
-  std::string How = End.Status < 0 ? ": " + End.Failure
-                                   : " with exit code " + std::to_string(End.Status) +
-                                         " (use -v to see invocation)";
-  printMessage(errs(), {DS_Error, sys::path::filename(Clang[0]).str(),
-                        sys::path::filename(Job[0]).str() + " command failed" + How});
+  std::string How = End.Status < 0
+                        ? ": " + End.Failure
+                        : " with exit code " + std::to_string(End.Status) +
+                              " (use -v to see invocation)";
+  printMessage(errs(),
+               {DS_Error, sys::path::filename(Clang[0]).str(),
+                sys::path::filename(Job[0]).str() + " command failed" + How});
   // clang gives 1 for a signal, and for the 255 with which ptxas fails.
   constexpr int HighestPlainStatus = 128;
   return End.Status < 0 || End.Status > HighestPlainStatus ? 1 : End.Status;

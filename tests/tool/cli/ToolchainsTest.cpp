@@ -19,8 +19,10 @@ static const std::string MultiplyAdd = R"(
   })";
 
 TEST(Llc, TakesJuliasCommand) {
-  ToolResult Result = compileIR(MultiplyAdd, {"-mtriple=nvptx64-nvidia-cuda", "-mcpu=sm_80", "-mattr=+ptx78",
-                    "-nvptx-fma-level=1", "-filetype=asm", "-o", "y"});
+  ToolResult Result =
+      compileIR(MultiplyAdd,
+                {"-mtriple=nvptx64-nvidia-cuda", "-mcpu=sm_80", "-mattr=+ptx78",
+                 "-nvptx-fma-level=1", "-filetype=asm", "-o", "y"});
   EXPECT_EQ(Result.Status, 0) << Result.Messages;
   EXPECT_THAT(Result.Output, HasSubstr(".version 7.8\n.target sm_80"));
   EXPECT_THAT(Result.Output, HasSubstr("fma.rn.f32"));
@@ -28,19 +30,30 @@ TEST(Llc, TakesJuliasCommand) {
 }
 
 TEST(Llc, TakesTheOtherUsualFlags) {
-  EXPECT_THAT(compileIR(MultiplyAdd, {"-march=nvptx", "-O=3"}).Output, HasSubstr(".address_size 32"));
-  EXPECT_THAT(compileIR(MultiplyAdd, {"-march=nvptx64", "-fp-contract=off"}).Output, HasSubstr("mul.rn.f32"));
+  EXPECT_THAT(compileIR(MultiplyAdd, {"-march=nvptx", "-O=3"}).Output,
+              HasSubstr(".address_size 32"));
+  EXPECT_THAT(
+      compileIR(MultiplyAdd, {"-march=nvptx64", "-fp-contract=off"}).Output,
+      HasSubstr("mul.rn.f32"));
   EXPECT_EQ(compileIR(MultiplyAdd, {"-filetype=null"}).Output, "");
   EXPECT_EQ(compileIR(MultiplyAdd, {"-filetype=obj"}).Status, 2);
-  EXPECT_EQ(compileIR(MultiplyAdd, {"-filetype=asm", "--relocatable=false"}).Status, 1);
+  EXPECT_EQ(
+      compileIR(MultiplyAdd, {"-filetype=asm", "--relocatable=false"}).Status,
+      1);
   // LLVM's options last as long as the process.
-  EXPECT_THAT(runTool({"-filetype", "asm", "--nvptx-prec-divf32=0", "-relocation-model=static", "-verify-machineinstrs"}, MultiplyAdd).Output,
+  EXPECT_THAT(runTool({"-filetype", "asm", "--nvptx-prec-divf32=0",
+                       "-relocation-model=static", "-verify-machineinstrs"},
+                      MultiplyAdd)
+                  .Output,
               HasSubstr("div.approx.f32"));
-  EXPECT_EQ(runTool({"-filetype=asm", "--nvptx-no-such"}, MultiplyAdd).Status, 2);
+  EXPECT_EQ(runTool({"-filetype=asm", "--nvptx-no-such"}, MultiplyAdd).Status,
+            2);
 }
 
 TEST(Llc, ArchitectureKeepsTheModulesDriverInterface) {
-  EXPECT_THAT(compileIR("target triple = \"nvptx64-nvidia-nvcl\"", {"-march=nvptx64", "-S"}).Output,
+  EXPECT_THAT(compileIR("target triple = \"nvptx64-nvidia-nvcl\"",
+                        {"-march=nvptx64", "-S"})
+                  .Output,
               HasSubstr("nvptx64-nvidia-nvcl"));
 }
 
@@ -51,7 +64,10 @@ TEST(Rustc, LinksWhatTheExportsNeed) {
   };
   auto Crate = [&](const std::string &Name, const std::string &IR) {
     std::string Path = Dir.path("lib" + Name + ".rlib");
-    EXPECT_EQ(runProgram(llvmTool("llvm-ar"), {"rcs", Path, Object(Name + ".rcgu.o", IR)}).Status, 0);
+    EXPECT_EQ(runProgram(llvmTool("llvm-ar"),
+                         {"rcs", Path, Object(Name + ".rcgu.o", IR)})
+                  .Status,
+              0);
     return Path;
   };
   std::string Top = Object("top.rcgu.o", R"(
@@ -75,15 +91,21 @@ TEST(Rustc, LinksWhatTheExportsNeed) {
     define ptx_kernel void @unwanted() { ret void })");
 
   for (const char *Level : {"-O0", "-O3"}) {
-    ToolResult Result = compileIR("", {"--export-symbol", "top", "--export-symbol", "inherited", Top, Dependency, Core,
-             "-L", Dir.path(""), "--target", "nvptx64-nvidia-cuda", "--target-cpu", "sm_80",
-             "--target-feature=+ptx32,+ptx70", "-o", "top.ptx", Level, "--debug", "--lto"});
+    ToolResult Result =
+        compileIR("", {"--export-symbol", "top", "--export-symbol", "inherited",
+                       Top, Dependency, Core, "-L", Dir.path(""), "--target",
+                       "nvptx64-nvidia-cuda", "--target-cpu", "sm_80",
+                       "--target-feature=+ptx32,+ptx70", "-o", "top.ptx", Level,
+                       "--debug", "--lto"});
     ASSERT_EQ(Result.Status, 0) << Result.Messages;
     const std::string &Ptx = Result.Output;
     EXPECT_THAT(Ptx, HasSubstr(".target sm_80\n"));
     EXPECT_THAT(Ptx, Not(testing::ContainsRegex("unexported|unwanted")));
-    EXPECT_THAT(runPtxKernel(Ptx, {.Kernel = "top", .Values = {{1, 21}}}).buffer<int>(0, 1), ElementsAre(42));
-    EXPECT_THAT(runPtxKernel(Ptx, {.Kernel = "inherited"}).buffer<int>(0, 1), ElementsAre(7));
+    EXPECT_THAT(runPtxKernel(Ptx, {.Kernel = "top", .Values = {{1, 21}}})
+                    .buffer<int>(0, 1),
+                ElementsAre(42));
+    EXPECT_THAT(runPtxKernel(Ptx, {.Kernel = "inherited"}).buffer<int>(0, 1),
+                ElementsAre(7));
   }
   // Without rustc's options, an archive among the inputs is linked whole.
   EXPECT_THAT(ptxFor("", {Top, Core}), HasSubstr("unwanted"));

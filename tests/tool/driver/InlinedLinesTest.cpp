@@ -18,7 +18,8 @@ static std::string nested(const std::string &Kind = "LineTablesOnly") {
   }
   !llvm.dbg.cu = !{!0}
   !llvm.module.flags = !{!4}
-  !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: )" + Kind + R"()
+  !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: )" +
+         Kind + R"()
   !1 = !DIFile(filename: "k.cu", directory: "/src")
   !2 = !DIFile(filename: "mid\22dle.h", directory: "/src")
   !3 = !DIFile(filename: "/inner.h", directory: "/src")
@@ -46,8 +47,9 @@ TEST(InlinedLines, NameEachCallerBeforeItsCallee) {
   std::string Middle = "3 15 5, function_name $L__inlined0, inlined_at ";
   std::string InInner = " 12, function_name $L__inlined1, inlined_at 3 15 5";
   EXPECT_THAT(directivesIn(Ptx),
-              ElementsAre("1 21 3", Middle + "1 21 3", "2 7" + InInner, "2 8" + InInner,
-                          "1 22 3", Middle + "1 22 3", "2 7" + InInner, "1 23 40000"));
+              ElementsAre("1 21 3", Middle + "1 21 3", "2 7" + InInner,
+                          "2 8" + InInner, "1 22 3", Middle + "1 22 3",
+                          "2 7" + InInner, "1 23 40000"));
   EXPECT_THAT(Ptx, HasSubstr("3 \"/src/mid\\042dle.h\""));
   EXPECT_THAT(Ptx, HasSubstr("$L__inlined0:\n.b8 109,0\n"));
   EXPECT_THAT(Ptx, HasSubstr(".version 7.2\n.target sm_75\n"));
@@ -57,7 +59,8 @@ TEST(InlinedLines, NameEachCallerBeforeItsCallee) {
 }
 
 TEST(InlinedLines, StayOutOfOldPtxAndFullDebugInfo) {
-  for (const std::string &Ptx : {ptxFor(nested(), {"-mattr=+ptx71"}), ptxFor(nested("FullDebug"))}) {
+  for (const std::string &Ptx :
+       {ptxFor(nested(), {"-mattr=+ptx71"}), ptxFor(nested("FullDebug"))}) {
     EXPECT_THAT(Ptx, HasSubstr(".loc\t2 7 12\n"));
     EXPECT_THAT(Ptx, Not(HasSubstr("inlined_at")));
   }

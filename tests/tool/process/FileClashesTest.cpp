@@ -20,8 +20,9 @@ protected:
   TempDir Dir;
   const std::string Kernel = "define ptx_kernel void @k() { ret void }";
   const std::string Input = Dir.write("0000-input.ll", Kernel);
-  const Arguments Writers = {"-o=", "--report=", "--depfile=", "--diff-html=",
-                             "-ftime-trace=", "-pass-remarks-output="};
+  const Arguments Writers = {
+      "-o=",          "--report=",     "--depfile=",
+      "--diff-html=", "-ftime-trace=", "-pass-remarks-output="};
 };
 
 } // namespace
@@ -42,8 +43,10 @@ TEST_F(FileClashes, NoFileIsWrittenTwice) {
   fs::create_symlink("new", Dir.path("dangling"));
   for (const std::string &Writer : Writers)
     if (Writer != "-o=")
-      expectRefused({Input, "-o", Dir.path("./new"), Writer + Dir.path("dangling")});
-  expectRefused({Input, "-o", Dir.path("a"), "-ftime-trace", "--report=" + Dir.path("a.json")});
+      expectRefused(
+          {Input, "-o", Dir.path("./new"), Writer + Dir.path("dangling")});
+  expectRefused({Input, "-o", Dir.path("a"), "-ftime-trace",
+                 "--report=" + Dir.path("a.json")});
   expectRefused({Input, "--depfile=-"});
   EXPECT_FALSE(fs::exists(Dir.path("new")));
 }

@@ -27,7 +27,12 @@ protected:
   }
 
   Arguments clangCommand(const Arguments &Flags) const {
-    Arguments Whole = {llvmTool("clang++"), "-nocudainc", "-Wno-unknown-cuda-version", Source, "-o", Output};
+    Arguments Whole = {llvmTool("clang++"),
+                       "-nocudainc",
+                       "-Wno-unknown-cuda-version",
+                       Source,
+                       "-o",
+                       Output};
     llvm::append_range(Whole, Flags);
     return Whole;
   }
@@ -43,7 +48,8 @@ protected:
     return run(Whole);
   }
   std::string devicePtx(Arguments Flags, const Arguments &Ours = {}) const {
-    llvm::append_range(Flags, Arguments{"--offload-arch=sm_80", "--cuda-device-only", "-S"});
+    llvm::append_range(
+        Flags, Arguments{"--offload-arch=sm_80", "--cuda-device-only", "-S"});
     ToolResult Result = wrap(Flags, Ours);
     EXPECT_EQ(Result.Status, 0) << Result.Messages;
     return readFile(Output);
@@ -80,8 +86,10 @@ static std::vector<std::string> embeddedPtx(const std::string &Path) {
 }
 
 TEST_F(Wrap, BuildsAnObjectForTwoGpusWithItsDepfile) {
-  ToolResult Result = wrap({"-O2", "-c", "--offload-arch=sm_80,sm_90", "--cuda-include-ptx=all",
-            "-Xcuda-fatbinary", "--compress=false", "-MD", "-MF", Dir.path("d"), "-MJ", Dir.path("j")});
+  ToolResult Result =
+      wrap({"-O2", "-c", "--offload-arch=sm_80,sm_90", "--cuda-include-ptx=all",
+            "-Xcuda-fatbinary", "--compress=false", "-MD", "-MF", Dir.path("d"),
+            "-MJ", Dir.path("j")});
   ASSERT_EQ(Result.Status, 0) << Result.Messages;
   EXPECT_EQ(Result.Messages, "");
   std::vector<std::string> Codes = embeddedPtx(Output);
@@ -94,7 +102,8 @@ TEST_F(Wrap, BuildsAnObjectForTwoGpusWithItsDepfile) {
 
 TEST_F(Wrap, FollowsClangsLevelAndDebugInfo) {
   EXPECT_THAT(devicePtx({"-g"}), HasSubstr("sm_80, debug"));
-  EXPECT_EQ(wrap({"-gline-tables-only", "-c", "--offload-arch=sm_80"}).Messages, "");
+  EXPECT_EQ(wrap({"-gline-tables-only", "-c", "--offload-arch=sm_80"}).Messages,
+            "");
   std::string Optimized = devicePtx({"-g", "-O2"});
   EXPECT_THAT(Optimized, HasSubstr(".loc"));
   EXPECT_THAT(Optimized, Not(ContainsRegex("sm_80, debug|\\.local")));
@@ -112,25 +121,30 @@ TEST_F(Wrap, OnlyRelocatableCodeMayLackAFunction) {
 TEST_F(Wrap, KeepsClangsMessagesAndStatus) {
   std::string Failing = Dir.write("ptxas", "#!/bin/sh\nexit 7");
   fs::permissions(Failing, fs::perms::owner_all);
-  for (Arguments Flags : std::vector<Arguments>{{"-Wall", "-Lunused"}, {"-Wall", "-Werror"},
-                              {"--no-such-flag"}, {"--ptxas-path=" + Failing}}) {
+  for (Arguments Flags : std::vector<Arguments>{{"-Wall", "-Lunused"},
+                                                {"-Wall", "-Werror"},
+                                                {"--no-such-flag"},
+                                                {"--ptxas-path=" + Failing}}) {
     llvm::append_range(Flags, Arguments{"-c", "--offload-arch=sm_80"});
     ToolResult Own = run(clangCommand(Flags)), Wrapped = wrap(Flags);
     EXPECT_NE(Own.Messages, "");
     EXPECT_EQ(Wrapped.Status, Own.Status) << Flags[0];
-      EXPECT_EQ(Wrapped.Messages, Own.Messages);
+    EXPECT_EQ(Wrapped.Messages, Own.Messages);
   }
 }
 
 TEST_F(Wrap, PassesHostCommandsThrough) {
-  ToolResult Result = runTool({"--wrap", llvmTool("clang"), "-E", "-P", "-DA=7", "-"}, "A");
+  ToolResult Result =
+      runTool({"--wrap", llvmTool("clang"), "-E", "-P", "-DA=7", "-"}, "A");
   EXPECT_EQ(Result.Status, 0);
   EXPECT_EQ(Result.Output, "7\n");
-  EXPECT_THAT(runTool({"--wrap", "no-such-clang"}).Messages, HasSubstr("no program 'no-such-clang'"));
+  EXPECT_THAT(runTool({"--wrap", "no-such-clang"}).Messages,
+              HasSubstr("no program 'no-such-clang'"));
 }
 
 TEST_F(Wrap, TakesOurOptionsAheadOfTheCommand) {
-  EXPECT_THAT(devicePtx({}, {"--launch-bounds=_Z1kPi:96"}), HasSubstr(".maxntid 96"));
+  EXPECT_THAT(devicePtx({}, {"--launch-bounds=_Z1kPi:96"}),
+              HasSubstr(".maxntid 96"));
   fs::remove(Output);
   Arguments Two = {"-c", "--offload-arch=sm_80,sm_90", "-###"};
   EXPECT_THAT(wrap(Two, {"--maxrregcount=40", "--fmad=false"}).Messages,
@@ -141,18 +155,23 @@ TEST_F(Wrap, TakesOurOptionsAheadOfTheCommand) {
 }
 
 TEST_F(Wrap, SaysWhenTheLinkerWillCompileInstead) {
-  EXPECT_THAT(wrap({"-c", "--offload-arch=sm_80", "-fgpu-rdc", "-foffload-lto", "-###"}).Messages,
-              HasSubstr("compiles no device code"));
+  EXPECT_THAT(
+      wrap({"-c", "--offload-arch=sm_80", "-fgpu-rdc", "-foffload-lto", "-###"})
+          .Messages,
+      HasSubstr("compiles no device code"));
 }
 
 TEST_F(Wrap, TerminationLeavesNoFolder) {
-  std::string Slow = Dir.write("ptxas", "#!/bin/sh\nkill $PPID; exec sleep 500");
+  std::string Slow =
+      Dir.write("ptxas", "#!/bin/sh\nkill $PPID; exec sleep 500");
   fs::permissions(Slow, fs::perms::owner_all);
-  EXPECT_LT(wrap({"-c", "--offload-arch=sm_80", "--ptxas-path=" + Slow}).Status, 0);
+  EXPECT_LT(wrap({"-c", "--offload-arch=sm_80", "--ptxas-path=" + Slow}).Status,
+            0);
 }
 
 TEST(ClangPlan, TakesNoJobFromANameInAMessage) {
-  ClangPlan Plan = readClangPlan("clang version 22\nclang: warning: '-L\n \"a\"\n' is unused\n"
+  ClangPlan Plan = readClangPlan(
+      "clang version 22\nclang: warning: '-L\n \"a\"\n' is unused\n"
       " (in-process)\n \"b\" \"c\\\"\\\\\n\" \"\"\n");
   EXPECT_EQ(Plan.Banner, "clang version 22\n");
   EXPECT_EQ(Plan.Messages, "clang: warning: '-L\n \"a\"\n' is unused\n");
@@ -181,9 +200,13 @@ TEST_F(Wrap, IsACMakeProjectsLauncher) {
   std::vector<std::string> Codes = embeddedPtx(Build + "/app");
   ASSERT_EQ(Codes.size(), 2U);
   for (auto [Ptx, Arch] : llvm::zip(Codes, std::array{800, 900})) {
-    EXPECT_THAT(runPtxKernel(Ptx, {.Kernel = "describe", .Values = {{1, 49}}}).buffer<int>(0, 3),
+    EXPECT_THAT(runPtxKernel(Ptx, {.Kernel = "describe", .Values = {{1, 49}}})
+                    .buffer<int>(0, 3),
                 ElementsAre(Arch, 1, 7));
-    EXPECT_THAT(runPtxKernel(Ptx, {.Kernel = "_ZL5weighPi7Weights", .Threads = 2, .Values = {{1, 5ULL << 32}}}).buffer<int>(0, 2),
+    EXPECT_THAT(runPtxKernel(Ptx, {.Kernel = "_ZL5weighPi7Weights",
+                                   .Threads = 2,
+                                   .Values = {{1, 5ULL << 32}}})
+                    .buffer<int>(0, 2),
                 ElementsAre(0, 5));
   }
 }
