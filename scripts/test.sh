@@ -20,7 +20,7 @@ if [[ ${1-} == --sanitize=* ]]; then
 fi
 
 apt_install libgtest-dev libgmock-dev libboost-context-dev csmith libcsmith-dev \
-  python3 chromium ||
+  make python3 chromium firefox-esr ||
   say "could not install the tests' packages; using what is there"
 prepare "$folder" "${options[@]}"
 # clang 22 rejects the CUB headers of CUDA 13.2.

@@ -10,6 +10,7 @@
 #include "passes/abi/Copies.h"
 #include "passes/nvvm/Annotations.h"
 #include "passes/support/PassContext.h"
+#include "passes/utils/AliasChains.h"
 #include "passes/utils/Signature.h"
 
 #include "llvm/IR/Constants.h"
@@ -190,20 +191,6 @@ bool Resolver::resolve(GlobalAlias &Alias) {
   return true;
 }
 
-/// Points each alias of an alias at the end of its chain, in linear time.
-static bool shortenChains(Module &M) {
-  bool Changed = false;
-  for (GlobalAlias &Alias : M.aliases()) {
-    SmallVector<GlobalAlias *> Chain = {&Alias};
-    while (auto *Next = dyn_cast<GlobalAlias>(Chain.back()->getAliasee()))
-      Chain.push_back(Next);
-    for (GlobalAlias *Link : drop_end(Chain))
-      Link->setAliasee(Chain.back()->getAliasee());
-    Changed |= Chain.size() > 1;
-  }
-  return Changed;
-}
-
 /// @llvm.used can list only whole objects.
 static void unlistPartialAliases(Module &M) {
   auto IsPartial = [](Constant *Listed) {
@@ -217,7 +204,7 @@ static void unlistPartialAliases(Module &M) {
 bool resolveAliases(Module &M, PassContext &Context) {
   if (M.alias_empty())
     return false;
-  bool Changed = shortenChains(M);
+  bool Changed = shortenAliasChains(M);
   unlistPartialAliases(M);
   Resolver Aliases(Context);
   for (GlobalAlias &Alias : make_early_inc_range(M.aliases()))

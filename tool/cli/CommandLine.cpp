@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/VirtualFileSystem.h"
 
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
@@ -116,14 +117,35 @@ static Error apply(const po::option &Read, PartialRequest &Result) {
   return Error::success();
 }
 
+namespace {
+
+/// Sees response files that others name, too.
+struct RecordingFileSystem : vfs::ProxyFileSystem {
+  explicit RecordingFileSystem(std::vector<std::string> &Opened)
+      : ProxyFileSystem(vfs::getRealFileSystem()), Opened(Opened) {}
+
+  ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const Twine &Path) override {
+    Opened.push_back(Path.str());
+    return ProxyFileSystem::openFileForRead(Path);
+  }
+
+  std::vector<std::string> &Opened;
+};
+
+} // namespace
+
 static Expected<std::vector<std::string>>
-expandResponseFiles(ArrayRef<std::string> Arguments) {
+expandResponseFiles(ArrayRef<std::string> Arguments,
+                    std::vector<std::string> &FilesRead) {
   SmallVector<const char *> Expanded;
   for (const std::string &Argument : Arguments)
     Expanded.push_back(Argument.c_str());
   BumpPtrAllocator Storage;
-  if (Error Problem = cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine)
-                          .expandResponseFiles(Expanded))
+  RecordingFileSystem Files(FilesRead);
+  if (Error Problem =
+          cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine, &Files)
+              .expandResponseFiles(Expanded))
     return Problem;
   return std::vector<std::string>(Expanded.begin(), Expanded.end());
 }
@@ -139,11 +161,7 @@ Expected<Request> parseCommandLine(ArrayRef<std::string> Arguments) {
     Result.Wrapped.assign(Last + 1, Arguments.end());
     Arguments = {Arguments.begin(), Last};
   }
-  for (StringRef Word : Arguments)
-    if (Word.consume_front("@"))
-      Result.ResponseFiles.push_back(Word.str());
-
-  auto Expanded = expandResponseFiles(Arguments);
+  auto Expanded = expandResponseFiles(Arguments, Result.Settings.ResponseFiles);
   if (!Expanded)
     return Expanded.takeError();
   auto Tokens = tokenize(*Expanded);

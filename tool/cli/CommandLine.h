@@ -25,7 +25,6 @@ struct Request {
   Config Settings;
   /// The arguments again, without inputs and response files.
   std::vector<std::string> Options;
-  std::vector<std::string> ResponseFiles;
   /// What follows --wrap.
   std::vector<std::string> Wrapped;
 };

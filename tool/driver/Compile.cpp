@@ -113,7 +113,8 @@ bool Compiler::checkDiagnostics() {
 
 bool Compiler::configure() {
   initializeLlvm();
-  if (!Settings.PtxasArguments.empty() && Settings.Emit != OutputKind::Cubin)
+  if (!Settings.PtxasArguments.empty() && Settings.Emit != OutputKind::Cubin &&
+      !Settings.Report && Settings.Diff.HtmlFile.empty())
     Work.Diagnostics->report(
         {DS_Warning, "",
          "-Xptxas and --maxrregcount have no effect, since ptxas does not run "

@@ -58,6 +58,8 @@ struct Config {
   /// -ftime-trace: an empty name derives one from the output's.
   std::optional<std::string> TimeTrace;
   std::string Depfile;
+  /// The files that the settings came from, which the depfile lists too.
+  std::vector<std::string> ResponseFiles;
   /// Told each pass that reports a change, on the thread that ran it.
   std::function<void(const std::string &)> OnPassChange;
   /// Given the linked inputs, before any pass.

@@ -57,9 +57,12 @@ void DiagnosticLog::report(Message Said) {
     Said.Severity = DS_Error;
   Failed |= Said.Severity == DS_Error;
   // Some checks run twice, and inlining multiplies what they find.
-  if (Said.Severity == DS_Remark ||
-      Printed.insert(Said.Location + Said.Text).second)
-    printMessage(Log, Said);
+  if (Said.Severity != DS_Remark &&
+      !Printed.insert(Said.Location + Said.Text).second)
+    return;
+  printMessage(Log, Said);
+  if (Said.Severity == DS_Error && OnError)
+    OnError(Said);
 }
 
 bool DiagnosticLog::handleDiagnostics(const DiagnosticInfo &Info) {

@@ -31,6 +31,9 @@ public:
   void report(Message Said);
   bool failed() const { return Failed; }
 
+  /// Told each error that is printed, if it is set.
+  std::function<void(const Message &)> OnError;
+
   bool handleDiagnostics(const llvm::DiagnosticInfo &Info) override;
   bool isPassedOptRemarkEnabled(llvm::StringRef PassName) const override;
   bool isMissedOptRemarkEnabled(llvm::StringRef PassName) const override;

@@ -16,45 +16,11 @@
 using namespace llvm;
 
 namespace nvptxopt {
-namespace {
-
-/// Stands in front of a context's handler, and shows its errors to a watcher.
-struct ErrorTap : DiagnosticHandler {
-  ErrorTap(std::unique_ptr<DiagnosticHandler> Behind, Watcher &Diffs,
-           WarningPolicy Warnings)
-      : Behind(std::move(Behind)), Diffs(Diffs), Warnings(Warnings) {}
-
-  bool handleDiagnostics(const DiagnosticInfo &Info) override {
-    if (Info.getSeverity() == DS_Error ||
-        (Info.getSeverity() == DS_Warning && Warnings == WarningPolicy::Fail)) {
-      Message Said = messageFor(Info);
-      Diffs.error(Said.Location + (Said.Location.empty() ? "" : ": ") +
-                  Said.Text);
-    }
-    return Behind->handleDiagnostics(Info);
-  }
-  bool isPassedOptRemarkEnabled(StringRef Pass) const override {
-    return Behind->isPassedOptRemarkEnabled(Pass);
-  }
-  bool isMissedOptRemarkEnabled(StringRef Pass) const override {
-    return Behind->isMissedOptRemarkEnabled(Pass);
-  }
-  bool isAnalysisRemarkEnabled(StringRef Pass) const override {
-    return Behind->isAnalysisRemarkEnabled(Pass);
-  }
-  bool isAnyRemarkEnabled() const override {
-    return Behind->isAnyRemarkEnabled();
-  }
-
-  std::unique_ptr<DiagnosticHandler> Behind;
-  Watcher &Diffs;
-  WarningPolicy Warnings;
-};
-
-} // namespace
 
 Observers::Observers(Job &Work, LLVMContext &Context, raw_ostream &Log)
-    : Work(Work), Context(Context), Log(Log), FilesRead(Work.Settings.Inputs) {}
+    : Work(Work), Context(Context), Log(Log), FilesRead(Work.Settings.Inputs) {
+  append_range(FilesRead, Work.Settings.ResponseFiles);
+}
 
 Observers::~Observers() {
   if (Context.getLLVMRemarkStreamer())
@@ -86,8 +52,10 @@ Error Observers::startDiffs() {
     Work.WatchInside = [this](auto &Callbacks) {
       Diffs->attachToPiece(Callbacks);
     };
-  Context.setDiagnosticHandler(std::make_unique<ErrorTap>(
-      Context.getDiagnosticHandler(), *Diffs, Work.Settings.Warnings));
+  Work.Diagnostics->OnError = [this](const Message &Said) {
+    Diffs->error(Said.Location + (Said.Location.empty() ? "" : ": ") +
+                 Said.Text);
+  };
   return Error::success();
 }
 
@@ -200,9 +168,7 @@ static OutputFile timeTrace(const Config &Settings) {
   SmallString<0> Json;
   raw_svector_ostream Out(Json);
   timeTraceProfilerWrite(Out);
-  std::string Stem = Settings.Output == "-" ? "nvptx-opt" : Settings.Output;
-  return {Settings.TimeTrace->empty() ? Stem + ".json" : *Settings.TimeTrace,
-          std::string(Json)};
+  return {Settings.timeTraceFile(), std::string(Json)};
 }
 
 Error Observers::finish(StringRef Ptx, Compilation &Result) {

@@ -2,10 +2,10 @@
 
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/TimeProfiler.h"
-#include "llvm/Support/thread.h"
 
 #include <atomic>
 #include <csignal>
+#include <pthread.h>
 #include <vector>
 
 using namespace llvm;
@@ -15,7 +15,27 @@ namespace nvptxopt {
 /// As on the main thread, so that -j does not decide how deep code may nest.
 constexpr unsigned StackBytes = 8 << 20;
 
+/// Starts up to `Count` threads. LLVM's own end the process if one cannot
+/// start.
+static std::vector<pthread_t> startThreads(size_t Count,
+                                           function_ref<void()> &Work) {
+  pthread_attr_t Attributes;
+  pthread_attr_init(&Attributes);
+  pthread_attr_setstacksize(&Attributes, StackBytes);
+  auto Run = [](void *Given) -> void * {
+    (*static_cast<function_ref<void()> *>(Given))();
+    return nullptr;
+  };
+  std::vector<pthread_t> Started;
+  for (pthread_t Thread; Started.size() < Count &&
+                         pthread_create(&Thread, &Attributes, Run, &Work) == 0;)
+    Started.push_back(Thread);
+  pthread_attr_destroy(&Attributes);
+  return Started;
+}
+
 void runTasks(size_t Count, unsigned Jobs, function_ref<void(size_t)> Task) {
+  assert(Count > 0 && "the caller's thread always gets a task");
   std::atomic<size_t> Next = 1;
   auto TakeTasks = [&] {
     for (size_t Index = Next++; Index < Count; Index = Next++)
@@ -32,13 +52,12 @@ void runTasks(size_t Count, unsigned Jobs, function_ref<void(size_t)> Task) {
 
   size_t Threads = std::min<size_t>(
       Count, hardware_concurrency(Jobs).compute_thread_count());
-  std::vector<llvm::thread> Workers;
-  while (Workers.size() + 1 < Threads)
-    Workers.emplace_back(std::optional(StackBytes), Work);
+  function_ref<void()> EachWorker = Work;
+  std::vector<pthread_t> Workers = startThreads(Threads - 1, EachWorker);
   Task(0);
   TakeTasks();
-  for (llvm::thread &Worker : Workers)
-    Worker.join();
+  for (pthread_t Worker : Workers)
+    pthread_join(Worker, nullptr);
 }
 
 void provideSignalStack() {

@@ -11,7 +11,8 @@ namespace nvptxopt {
 constexpr unsigned TimeTraceMicroseconds = 100;
 
 /// Calls `Task` with each index below `Count`, starting them in order on up to
-/// `Jobs` threads (0: one for each core). The caller's thread gets index 0.
+/// `Jobs` threads (0: one for each core). The caller's thread gets index 0. If
+/// a thread cannot start, the others do its share.
 void runTasks(size_t Count, unsigned Jobs,
               llvm::function_ref<void(size_t)> Task);
 

@@ -47,14 +47,11 @@ CrashGuard::CrashGuard(const Config &Settings, ArrayRef<std::string> Arguments,
   for (int Signal : CrashSignals)
     handleSignal(Signal, onSignal);
   install_fatal_error_handler(onFatalError);
-  install_bad_alloc_error_handler(onOutOfMemory);
-  install_out_of_memory_new_handler();
 }
 
 CrashGuard::~CrashGuard() {
   liftCaps();
   remove_fatal_error_handler();
-  remove_bad_alloc_error_handler();
   for (int Signal : CrashSignals)
     handleSignal(Signal, SIG_DFL);
   Active = nullptr;
@@ -126,7 +123,23 @@ void CrashGuard::onSignal(int Signal) {
               Signal == SIGVTALRM ? "it takes too long" : strsignal(Signal));
 }
 
+void CrashGuard::watchMemory() {
+  install_bad_alloc_error_handler(onOutOfMemory);
+  install_out_of_memory_new_handler();
+}
+
 void CrashGuard::onOutOfMemory(void *, const char *, bool) {
+  if (!Active) {
+    errs() << "nvptx-opt: error: out of memory\n";
+    _exit(static_cast<int>(Status::Rejected));
+  }
+  rlimit InForce, AddressSpace;
+  getrlimit(RLIMIT_DATA, &InForce);
+  getrlimit(RLIMIT_AS, &AddressSpace);
+  // Only reaching our own cap shows that the input is at fault.
+  if (InForce.rlim_cur >=
+      std::min(Active->UsualMemoryLimit.rlim_cur, AddressSpace.rlim_cur))
+    Active->Reading = false;
   Active->liftCaps();
   Active->die(Status::Rejected, "out of memory");
 }
@@ -175,6 +188,7 @@ std::string CrashGuard::saveReproducer() const {
   if (std::error_code Problem =
           sys::fs::createUniqueDirectory("nvptx-opt-crash", Folder))
     return "no reproducer could be saved: " + Problem.message();
+  std::ignore = sys::fs::make_absolute(Folder);
 
   std::string Command = shellWord(sys::fs::getMainExecutable("", nullptr));
   for (auto [Index, Input] : enumerate(Inputs)) {
@@ -189,6 +203,10 @@ std::string CrashGuard::saveReproducer() const {
       " -o " +
       shellWord(
           (Folder + "/output" + sys::path::extension(Settings.Output)).str());
+  // Libraries and other files may be named from the folder that we ran in.
+  SmallString<128> Here;
+  if (!sys::fs::current_path(Here))
+    Command = "cd " + shellWord(Here) + " && " + Command;
   std::string Script = (Folder + "/command.sh").str();
   consumeError(saveFile(Script, Command + "\n"));
   return "this is a fault in nvptx-opt; to repeat it, run: sh " +

@@ -20,6 +20,9 @@ public:
   CrashGuard(const CrashGuard &) = delete;
   ~CrashGuard();
 
+  /// Makes running out of memory an error with status 1, guard or no guard.
+  static void watchMemory();
+
   void enter(Stage Next);
   /// Runs `Read` under the caps. Only one thread may be compiling meanwhile.
   void readLibrary(llvm::MemoryBufferRef Library,

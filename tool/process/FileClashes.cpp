@@ -62,7 +62,7 @@ static std::vector<NamedFile> filesRead(const Request &Asked) {
                                   {"--libclc", Link.Libclc}};
   for (const std::string &Path : Link.Libraries)
     Files.push_back({"--link", Path});
-  for (const std::string &Path : Asked.ResponseFiles)
+  for (const std::string &Path : Asked.Settings.ResponseFiles)
     Files.push_back({"a response file", Path});
   for (const std::string &Path : Asked.Settings.Inputs)
     Files.push_back({"an input", Path});

@@ -104,9 +104,10 @@ static int serve(const std::vector<std::string> &Arguments) {
     Problem = checkFileClashes(Asked);
   if (!Problem && Asked.What == Action::Wrap)
     return wrapClang(Asked);
-  // A closed pipe is an error to report, not a reason to die silently. The jobs
-  // of --wrap would inherit this.
+  // A closed pipe or a file size limit is an error to report, not a reason to
+  // die silently. The jobs of --wrap would inherit this.
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   return static_cast<int>(Problem ? fail(Status::Usage, std::move(Problem))
                           : Asked.What == Action::Compile
                               ? compileFiles(Asked.Settings, Asked.Options)
@@ -115,6 +116,7 @@ static int serve(const std::vector<std::string> &Arguments) {
 
 int run(const std::vector<std::string> &Arguments) {
   cleanUpOn({SIGHUP, SIGINT, SIGTERM, SIGPIPE});
+  CrashGuard::watchMemory();
   int Outcome = serve(Arguments);
   // LLVM would abort at exit over messages that nobody was there to read.
   errs().clear_error();

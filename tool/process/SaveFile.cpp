@@ -1,10 +1,10 @@
 #include "tool/process/SaveFile.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Signals.h"
 
-#include <csignal>
 #include <filesystem>
 
 using namespace llvm;
@@ -12,8 +12,6 @@ using namespace llvm;
 namespace nvptxopt {
 
 static std::error_code writeAll(raw_fd_ostream &Out, StringRef Content) {
-  // A file size limit is an error to report, like a full disk.
-  std::signal(SIGXFSZ, SIG_IGN);
   Out << Content;
   Out.flush();
   std::error_code Problem = Out.error();
@@ -27,12 +25,23 @@ static std::error_code writeInPlace(StringRef Path, StringRef Content) {
   return Problem ? Problem : writeAll(Out, Content);
 }
 
-/// Unlike realpath, also follows a link whose target does not exist yet.
+/// The descriptor of this process that a path such as /dev/fd/2 stands for.
+static std::optional<int> descriptorNamed(const std::filesystem::path &Path) {
+  int Descriptor = 0;
+  std::error_code Missing;
+  if (to_integer(Path.filename().string(), Descriptor, 10) &&
+      equivalent(Path.parent_path(), "/proc/self/fd", Missing))
+    return Descriptor;
+  return std::nullopt;
+}
+
+/// Unlike realpath, also follows a link whose target does not exist yet, and
+/// stops at a descriptor.
 static std::filesystem::path followLinks(std::filesystem::path Path) {
   std::error_code NotALink;
   for (;;) {
     std::filesystem::path Target = read_symlink(Path, NotALink);
-    if (NotALink)
+    if (NotALink || descriptorNamed(Path))
       return Path;
     Path = Path.parent_path() / Target;
   }
@@ -66,9 +75,15 @@ static std::error_code save(const std::string &Path, StringRef Content) {
     Problem = access(Path, sys::fs::AccessMode::Write);
   if (Problem && Problem != std::errc::no_such_file_or_directory)
     return Problem;
+  std::filesystem::path Target = followLinks(Path);
+  // Opening it anew would empty a log that the caller has redirected there.
+  if (std::optional<int> Descriptor = descriptorNamed(Target)) {
+    raw_fd_ostream Out(*Descriptor, /*shouldClose=*/false);
+    return writeAll(Out, Content);
+  }
   if (exists(Old) && !is_regular_file(Old))
     return writeInPlace(Path, Content);
-  return replaceFile(followLinks(Path), Old, Content);
+  return replaceFile(Target, Old, Content);
 }
 
 Error saveFile(const std::string &Path, StringRef Content) {

@@ -1,6 +1,7 @@
 #include "passes/link/reader/Archives.h"
 
 #include "llvm/Object/Archive.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -27,6 +28,27 @@ membersOf(MemoryBufferRef Archive) {
   if (Corrupt)
     return Corrupt;
   return Members;
+}
+
+std::vector<std::string> filesBehind(const std::string &Path) {
+  std::vector<std::string> Files;
+  // A pipe cannot be read a second time.
+  if (!sys::fs::is_regular_file(Path))
+    return Files;
+  auto Bytes = MemoryBuffer::getFile(Path);
+  if (!Bytes || !(*Bytes)->getBuffer().starts_with(object::ThinArchiveMagic))
+    return Files;
+  auto Archive = expectedToOptional(object::Archive::create(**Bytes));
+  if (!Archive)
+    return Files;
+  Error Corrupt = Error::success();
+  for (const object::Archive::Child &Child : (*Archive)->children(Corrupt))
+    if (std::optional<std::string> File =
+            expectedToOptional(Child.getFullName()))
+      Files.push_back(*File);
+  // The reader has reported this already.
+  consumeError(std::move(Corrupt));
+  return Files;
 }
 
 } // namespace nvptxopt

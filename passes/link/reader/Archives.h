@@ -12,6 +12,9 @@ namespace nvptxopt {
 llvm::Expected<std::vector<std::unique_ptr<llvm::MemoryBuffer>>>
 membersOf(llvm::MemoryBufferRef Archive);
 
+/// The files that hold the members, if `Path` is a thin archive.
+std::vector<std::string> filesBehind(const std::string &Path);
+
 } // namespace nvptxopt
 
 #endif

@@ -1,6 +1,7 @@
 #include "passes/link/reader/DebugInfo.h"
 #include "passes/utils/DebugUnits.h"
 
+#include "llvm/ADT/TypeSwitch.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfo.h"
@@ -68,6 +69,19 @@ static bool listsDebugNodes(const Metadata *Elements) {
   });
 }
 
+static bool isListOrAbsent(const Metadata *Operand) {
+  return !Operand || isa<MDTuple>(Operand);
+}
+
+static const Metadata *annotationsOf(const MDNode &Node) {
+  return TypeSwitch<const MDNode *, const Metadata *>(&Node)
+      .Case<DIGlobalVariable, DILocalVariable, DISubprogram, DIDerivedType,
+            DICompositeType>([](const auto *Declaration) {
+        return Declaration->getRawAnnotations();
+      })
+      .Default([](const MDNode *) { return nullptr; });
+}
+
 /// What is wrong with a node's own operands, or empty.
 static StringRef faultOf(const MDNode &Node) {
   if (const auto *Entry = dyn_cast<DIGlobalVariableExpression>(&Node))
@@ -77,6 +91,12 @@ static StringRef faultOf(const MDNode &Node) {
   if (const auto *Type = dyn_cast<DICompositeType>(&Node))
     if (!listsDebugNodes(Type->getRawElements()))
       return "an element of a type is not a debug node";
+  if (const auto *Variable = dyn_cast<DIGlobalVariable>(&Node))
+    if (!isListOrAbsent(Variable->getRawTemplateParams()) ||
+        !listsDebugNodes(Variable->getRawTemplateParams()))
+      return "a global's template parameters are not a list of debug nodes";
+  if (!isListOrAbsent(annotationsOf(Node)))
+    return "the annotations of a declaration are not a list";
   if (const auto *Label = dyn_cast<DILabel>(&Node))
     if (Label->getRawFile() && !isa<DIFile>(Label->getRawFile()))
       return "a label has an invalid file";

@@ -5,6 +5,7 @@
 #include "passes/link/reader/Repair.h"
 #include "passes/link/reader/Target.h"
 #include "passes/link/reader/TextScan.h"
+#include "passes/utils/AliasChains.h"
 #include "passes/workarounds/Hooks.h"
 
 #include "llvm/AsmParser/Parser.h"
@@ -100,6 +101,8 @@ Error completeInput(Module &M) {
   if (Error Cause = M.materializeAll())
     return corrupt(std::move(Cause));
   UpgradeNVVMAnnotations(M);
+  // The verifier walks each alias's whole chain.
+  shortenAliasChains(M);
   std::vector<MDNode *> Nodes;
   if (Error TooDeep = checkNesting(M, Nodes))
     return TooDeep;

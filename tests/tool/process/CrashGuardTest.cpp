@@ -82,6 +82,7 @@ TEST(CrashGuard, ACorruptLibraryIsTheInputsFault) {
 TEST(CrashGuard, ALibraryIsReadUnderCaps) {
   auto Read = [] {
     nvptxopt::Config Settings;
+    nvptxopt::CrashGuard::watchMemory();
     nvptxopt::CrashGuard Guard(Settings, {}, {});
     Guard.readLibrary({"", "greedy.bc"}, [] {
       rlimit Memory = {};

@@ -97,3 +97,33 @@ TEST_F(SaveFile, KeepsBitcodeOffATerminal) {
   EXPECT_THAT(Result.Output,
               HasSubstr("not writing binary output to a terminal"));
 }
+
+TEST_F(SaveFile, ADescriptorKeepsWhatItsFileHolds) {
+  ToolResult Run = shell(R"(
+    { echo before; "$0" "$1" --emit=ptx -o /dev/fd/1; echo after; } >out
+    { echo before; "$0" "$1" -o k.ptx --report=/dev/stderr; echo after; } >&2)");
+  for (const std::string &Log : {readFile(Dir.path("out")), Run.Messages}) {
+    EXPECT_THAT(Log, testing::StartsWith("before\n"));
+    EXPECT_THAT(Log, HasSubstr("blur"));
+    EXPECT_THAT(Log, testing::EndsWith("\nafter\n"));
+  }
+}
+
+TEST_F(SaveFile, AFileSizeLimitIsAnErrorForEveryOutput) {
+  for (std::string Flags : {"-o k.cubin", "-disable-output --diff-dir=steps"})
+    EXPECT_EQ(shell(R"(ulimit -f 1; "$0" "$1" )" + Flags).Status, 1) << Flags;
+}
+
+TEST_F(SaveFile, MakeReadsEveryFileFromTheDepfile) {
+  for (const char *Name : {"a=b.ll", "c;d.ll", "e|f.ll"})
+    Dir.write(Name, "source_filename = \"empty\"");
+  Dir.write("k.ll", Kernel);
+  Dir.write("outer", "@inner");
+  Dir.write("inner", "-o k.ptx --depfile=k.d");
+  Dir.write("Makefile", "include k.d\nk.ptx:\n\t@echo '$(notdir $^)'\n");
+  ToolResult Run = shell(
+      llvmTool("llvm-as") + " k.ll && " + llvmTool("llvm-ar") +
+      R"( rcT thin.a k.bc && "$0" a=b.ll 'c;d.ll' 'e|f.ll' thin.a @outer && make -sB k.ptx)");
+  EXPECT_EQ(Run.Output, "c;d.ll a=b.ll e|f.ll thin.a k.bc outer inner\n")
+      << Run.Messages;
+}
