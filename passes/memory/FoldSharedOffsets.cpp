@@ -107,8 +107,9 @@ Value *TermSplitter::restOf(Value &V) {
     return Constant::getNullValue(V.getType());
   if (!Terms.lookup(&V).Value)
     return &V;
-  if (Value *Known = Rests.lookup(&V))
-    return Known;
+  // Here too the entry is made first, for unreachable code.
+  if (auto [Known, IsNew] = Rests.try_emplace(&V, &V); !IsNew)
+    return Known->second;
   auto &Op = cast<BinaryOperator>(V);
   Instruction::BinaryOps Opcode =
       Op.getOpcode() == Instruction::Or ? Instruction::Add : Op.getOpcode();
