@@ -4,7 +4,9 @@
 // assembly and on callers, and LLVM itself lacks it on the matrix intrinsics.
 //
 // This pass marks those operations, the functions whose bodies are out of
-// sight, and then everything that may call a marked function.
+// sight, and then everything that may call a marked function. A function cannot
+// have such marks beside convergence tokens, so those are dropped. The back end
+// makes no use of them.
 
 #include "passes/nvvm/DriverSymbols.h"
 #include "passes/support/PassContext.h"
@@ -12,7 +14,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -110,8 +112,32 @@ bool Marker::run(Module &M) {
   return Changed;
 }
 
+static bool dropConvergenceTokens(Function &F) {
+  SmallVector<Instruction *> Tokens;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    if (isa<ConvergenceControlInst>(I)) {
+      Tokens.push_back(&I);
+    } else if (Call && Call->getConvergenceControlToken()) {
+      CallBase *Plain = CallBase::removeOperandBundle(
+          Call, LLVMContext::OB_convergencectrl, Call->getIterator());
+      Plain->copyMetadata(*Call);
+      Plain->takeName(Call);
+      Call->replaceAllUsesWith(Plain);
+      Call->eraseFromParent();
+    }
+  }
+  // The token of a loop uses the one outside it.
+  for (Instruction *Token : Tokens)
+    Token->dropAllReferences();
+  for (Instruction *Token : Tokens)
+    Token->eraseFromParent();
+  return !Tokens.empty();
+}
+
 bool inferConvergence(Module &M, PassContext &Context) {
-  return Marker(Context).run(M);
+  bool Dropped = count_if(M, dropConvergenceTokens);
+  return Marker(Context).run(M) || Dropped;
 }
 
 } // namespace nvptxopt
