@@ -98,13 +98,48 @@ static void callHelper(Instruction &I) {
   I.eraseFromParent();
 }
 
+/// Whether the back end expands `I` into operations that go through floats.
+static bool hidesBfloatOperations(const Instruction &I,
+                                  const GpuTarget &Target) {
+  if (Target.sm() >= 90 || !I.getType()->getScalarType()->isBFloatTy())
+    return false;
+  if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
+    return Update->isFloatingPointOperation();
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return Call && Call->getCalledFunction()->getName().starts_with(
+                     "llvm.vector.reduce.");
+}
+
+/// Moves `I`, as it is, into a function of its own.
+static void outline(Instruction &I) {
+  SmallVector<Value *, 2> Inputs(inputsOf(I));
+  SmallVector<Type *, 2> Types(map_range(Inputs, std::mem_fn(&Value::getType)));
+  Function *Helper = Function::Create(
+      FunctionType::get(I.getType(), Types, /*isVarArg=*/false),
+      GlobalValue::InternalLinkage, "__bfloat$", I.getModule());
+  IRBuilder<> Builder(&I);
+  I.replaceAllUsesWith(Builder.CreateCall(Helper, Inputs));
+  for (auto [Input, Param] : zip_equal(inputsOf(I), Helper->args()))
+    Input.set(&Param);
+  Builder.SetInsertPoint(BasicBlock::Create(I.getContext(), "", Helper));
+  Builder.SetCurrentDebugLocation({});
+  I.removeFromParent();
+  I.setDebugLoc({});
+  // Its alias scopes mean nothing there.
+  I.dropUnknownNonDebugMetadata(LLVMContext::MD_noalias_addrspace);
+  Builder.CreateRet(Builder.Insert(&I));
+}
+
 void isolateBfloatOperations(Module &M, const GpuTarget &Target) {
   for (Function &F : M)
     if (F.getDenormalMode(APFloat::IEEEsingle()).Output ==
         DenormalMode::PreserveSign)
-      for (Instruction &I : make_early_inc_range(instructions(F)))
+      for (Instruction &I : make_early_inc_range(instructions(F))) {
         if (goesThroughFloats(I, Target))
           callHelper(I);
+        else if (hidesBfloatOperations(I, Target))
+          outline(I);
+      }
 }
 
 } // namespace nvptxopt

@@ -13,6 +13,7 @@
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -35,11 +36,23 @@ static bool passesBitsOn(const Value &V) {
                                m_CopySign(m_Value(), m_Value())));
 }
 
+/// Whether the intrinsic only moves bits, between lanes or to and from words.
+static bool rearrangesBits(const IntrinsicInst &Call) {
+  StringRef Name = Call.getCalledFunction()->getName();
+  if (Name.starts_with("llvm.vector."))
+    return !Name.contains(".reduce.");
+  return is_contained<Intrinsic::ID>(
+      {Intrinsic::arithmetic_fence, Intrinsic::nvvm_d2i_hi,
+       Intrinsic::nvvm_d2i_lo, Intrinsic::nvvm_lohi_i2d},
+      Call.getIntrinsicID());
+}
+
 /// Arithmetic neither promises the bits of a NaN nor depends on them.
 static bool isArithmetic(const Value &V) {
   if (const auto *Call = dyn_cast<IntrinsicInst>(&V))
     return !passesBitsOn(V) && Call->doesNotAccessMemory() &&
            Call->getIntrinsicID() != Intrinsic::is_fpclass &&
+           !rearrangesBits(*Call) &&
            (isTriviallyVectorizable(Call->getIntrinsicID()) ||
             Call->getCalledFunction()->isSpeculatable());
   return isa<BinaryOperator, FCmpInst>(V) ||
@@ -61,7 +74,10 @@ static SetVector<Value *> carriersOfBits(Function &F) {
     if (any_of(I.operand_values(),
                [&](Value *V) { return isFloat(*V) && IsRaw(V); }))
       FromRaw.insert(&I);
-    if (any_of(I.users(), IsRaw))
+    // The sign of a NaN can become that of a number.
+    if (any_of(I.users(), [&](User *By) {
+          return IsRaw(By) || match(By, m_CopySign(m_Value(), m_Specific(&I)));
+        }))
       ToRaw.insert(&I);
   }
   for (size_t Next = 0; Next < FromRaw.size(); ++Next)

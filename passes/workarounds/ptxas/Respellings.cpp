@@ -34,7 +34,8 @@ static StringRef negatedBy(const Statement &S) {
   if (S.opcode() == "neg" ||
       (S.Name.starts_with("mul.lo.") && Operands[2] == "-1"))
     return Operands[1];
-  return S.opcode() == "sub" && Operands[1] == "0" ? Operands[2] : "";
+  // sub.cc also sets the carry.
+  return S.Name.starts_with("sub.s") && Operands[1] == "0" ? Operands[2] : "";
 }
 
 /// For sm_90 and sm_100, max(max(-x, y), z) is fused into one instruction,
