@@ -1,6 +1,7 @@
 ; FLAGS: -O0
 ; FLAGS: -O3
 ; Dynamic shared memory starts after the variables, so there must be one.
+; LAUNCH: in0=i32:5 out0=i32:0
 ; CHECK: .shared .align 1 .u8 shared$first;
 ; CHECK: ld.volatile.shared.b8 {{.*}} [shared$first]
 target triple = "nvptx64-nvidia-cuda"

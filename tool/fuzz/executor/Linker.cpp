@@ -137,6 +137,13 @@ Error Linker::placeDynamicShared() {
     }
   if (Users.empty())
     return Error::success();
+  // It follows the variables that functions declare too, which are placed
+  // later.
+  if (any_of(make_second_range(Names), [](const Candidate &Each) {
+        return Each.Function && Each.Function->Body &&
+               Each.Function->Body->contains(".shared .");
+      }))
+    cantFail(placeVariable({.Space = ".shared"}, Into));
   Whole.Size = MaxDynamicShared;
   Expected<Symbol> Placed = placeVariable(Whole, Into);
   if (!Placed)
