@@ -13,6 +13,7 @@
 
 #include "passes/nvvm/Variables.h"
 #include "passes/support/PassContext.h"
+#include "passes/utils/AssemblyWords.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -67,11 +68,22 @@ static bool isPadded(GlobalVariable &Variable) {
          Variable.user_back() == secondFieldOf(Variable);
 }
 
-static bool pad(GlobalVariable &Variable, PassContext &Context) {
+static bool pad(GlobalVariable &Variable, const StringSet<> &AssemblyWords,
+                PassContext &Context) {
   // Any other initial value is reported by check-nvptx.
   if (isDynamic(Variable) || isPadded(Variable) ||
       !isa<UndefValue>(Variable.getInitializer()))
     return false;
+  // Assembly would find the padding under the variable's name.
+  if (AssemblyWords.contains(Variable.getName())) {
+    Context.error(Variable,
+                  "assembly mentions " + describe(Variable) +
+                      ", which must be moved because a shared pointer is "
+                      "compared with plain null; pass it as an operand, or "
+                      "compare with 'addrspacecast (ptr null to ptr "
+                      "addrspace(3))'");
+    return false;
+  }
   Align Alignment =
       std::max(declaredAlignment(Variable),
                Variable.getPointerAlignment(Variable.getDataLayout()));
@@ -171,9 +183,11 @@ bool reserveSharedNull(Module &M, PassContext &Context) {
     return false;
   }
   bool Changed = false;
+  StringSet<> Words =
+      Seen.Variables.empty() ? StringSet<>() : wordsInAssembly(M);
   for (GlobalVariable *Variable : Seen.Variables)
     if (IsWhole || Variable->hasLocalLinkage())
-      Changed |= pad(*Variable, Context);
+      Changed |= pad(*Variable, Words, Context);
     else if (IsLastChance)
       Context.error(*Variable, "the address of " + describe(*Variable) + Why);
   for (Function *F : Seen.SeeDynamicMemory)

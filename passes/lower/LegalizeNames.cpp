@@ -7,14 +7,12 @@
 #include "passes/nvvm/Kernels.h"
 #include "passes/nvvm/Marks.h"
 #include "passes/support/PassContext.h"
+#include "passes/utils/AssemblyWords.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/xxhash.h"
@@ -114,31 +112,6 @@ static bool isVisible(const GlobalValue &Symbol) {
       F && isKernel(*F) && !F->isDeclaration())
     return true;
   return !Symbol.hasLocalLinkage();
-}
-
-/// Adds each word of the assembly that could be the name of a symbol.
-static void collectWords(StringRef Assembly, StringSet<> &Words) {
-  for (StringRef Line : split(Assembly, '\n')) {
-    SmallVector<StringRef> Found;
-    SplitString(Line.split("//").first, Found, " \t\r,;:+-=()[]{}");
-    for (StringRef Word : Found)
-      if (!all_of(Word, isDigit))
-        Words.insert(Word);
-  }
-}
-
-static StringSet<> wordsInAssembly(const Module &M) {
-  StringSet<> Words;
-  collectWords(M.getModuleInlineAsm(), Words);
-  SmallPtrSet<const InlineAsm *, 16> Seen;
-  for (const Function &F : M)
-    for (const Instruction &I : instructions(F))
-      if (const auto *Call = dyn_cast<CallBase>(&I))
-        if (const auto *Inline = dyn_cast<InlineAsm>(Call->getCalledOperand());
-            Inline && Seen.insert(Inline).second)
-          // Inline assembly writes a dollar twice.
-          collectWords(join(split(Inline->getAsmString(), "$$"), "$"), Words);
-  return Words;
 }
 
 namespace {
