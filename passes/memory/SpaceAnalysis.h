@@ -87,6 +87,8 @@ private:
   std::map<SpaceInput, Node> InputNodes;
   std::map<int64_t, Node> ResultNodes;
   std::map<llvm::Value *, PointerUses> Uses;
+  std::map<llvm::Value *, std::optional<llvm::SmallVector<Access, 0>>>
+      SharedStores;
   llvm::SmallVector<llvm::Value *> Returned;
   llvm::SmallVector<llvm::CallInst *> SelfCalls;
   FunctionSpaces Result;

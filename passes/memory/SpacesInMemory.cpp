@@ -19,6 +19,8 @@ using namespace llvm;
 namespace nvptxopt {
 
 static constexpr int64_t MaxWordsOfValue = 256;
+/// Each word that is read from a shared variable is compared with every store.
+static constexpr size_t MaxSharedStores = 256;
 
 const PointerUses &SpaceAnalysis::usesOf(Value &Object) {
   auto [Entry, IsNew] = Uses.try_emplace(&Object);
@@ -95,34 +97,49 @@ void SpaceAnalysis::expandConstant(Node N, GlobalVariable &Variable,
 }
 
 /// A shared variable lives for one launch. If only this kernel uses it, and
-/// only with loads and stores, those stores are all that it can hold.
-void SpaceAnalysis::expandShared(Node N, GlobalVariable &Variable, Words Read) {
+/// only with loads and stores, those stores are all that it can hold. Returns
+/// nothing otherwise.
+static std::optional<SmallVector<Access, 0>> storesTo(GlobalVariable &Variable,
+                                                      const Function &Kernel) {
   if (!Variable.hasLocalLinkage() ||
       Variable.getAddressSpace() != NVPTXAS::ADDRESS_SPACE_SHARED ||
       !isa<UndefValue>(Variable.getInitializer()))
-    return Graph.markOverdefined(N);
+    return std::nullopt;
   UseWalk Walk = walkUses(&Variable, [](const Use &Operand) {
     return isUsedBy<GEPOperator, AddrSpaceCastOperator>(Operand) &&
            derivesPointer(Operand);
   });
+  const DataLayout &Layout = Kernel.getDataLayout();
+  SmallVector<Access, 0> Stores;
   for (Use *Address : Walk.Uses) {
     if (isUsedBy<LoadInst>(*Address))
       continue;
     auto *Store = dyn_cast<StoreInst>(Address->getUser());
-    if (!Store || Store->getFunction() != &F ||
-        !isModSet(accessThrough(*Address)))
-      return Graph.markOverdefined(N);
+    if (!Store || Store->getFunction() != &Kernel ||
+        !isModSet(accessThrough(*Address)) ||
+        Store->getAccessType()->isScalableTy() ||
+        Stores.size() == MaxSharedStores)
+      return std::nullopt;
     ByteRange Offsets = offsetsFrom(Variable, **Address, Layout);
     TypeSize Size = Layout.getTypeStoreSize(Store->getAccessType());
-    if (Size.isScalable() ||
-        Read.Bytes.overlaps(Offsets + ByteRange::first(Size)))
-      addWrite(N,
-               {.Kind = Access::Write,
-                .Operand = Address,
-                .Pointer = {Offsets},
-                .Alignment = Store->getAlign()},
-               Read);
+    Stores.push_back({.Kind = Access::Write,
+                      .Operand = Address,
+                      .Pointer = {Offsets},
+                      .Alignment = Store->getAlign()});
+    Stores.back().Bytes = Offsets + ByteRange::first(Size);
   }
+  return Stores;
+}
+
+void SpaceAnalysis::expandShared(Node N, GlobalVariable &Variable, Words Read) {
+  auto [Entry, IsNew] = SharedStores.try_emplace(&Variable);
+  if (IsNew)
+    Entry->second = storesTo(Variable, F);
+  if (!Entry->second)
+    return Graph.markOverdefined(N);
+  for (const Access &Store : *Entry->second)
+    if (Store.Bytes.overlaps(Read.Bytes))
+      addWrite(N, Store, Read);
 }
 
 void SpaceAnalysis::expandContents(Node N, Value &Object, Words Read) {
