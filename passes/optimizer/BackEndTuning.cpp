@@ -7,6 +7,7 @@
 #include "passes/workarounds/Hooks.h"
 
 #include "llvm/Analysis/CFG.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -53,6 +54,21 @@ static bool advancesTwiceByAStride(Value *Next) {
          match(Before, m_PtrAdd(m_Value(), m_Specific(Stride)));
 }
 
+/// ptxas adds a stride in one instruction only if it is a `mul.wide` that
+/// serves nothing else. The back end makes that of `zext (shl x, c)` too, but
+/// then takes its low word for the index's own stride.
+static void widenBeforeScaling(Value *Stride) {
+  Value *Unscaled = nullptr;
+  uint64_t Shift = 0;
+  if (!match(Stride,
+             m_ZExt(m_NUWShl(m_Value(Unscaled), m_ConstantInt(Shift)))) ||
+      !isa<Instruction>(Stride))
+    return;
+  IRBuilder<> Builder(cast<Instruction>(Stride));
+  Stride->replaceAllUsesWith(Builder.CreateShl(
+      Builder.CreateZExt(Unscaled, Stride->getType()), Shift));
+}
+
 /// Where a pointer advances by a run-time stride several times in a turn, loop
 /// strength reduction makes a pointer of its own for each time, at two
 /// registers and three instructions each. In a remainder, its preparations cost
@@ -68,6 +84,9 @@ static bool hideFromStrengthReduction(Function &F) {
     for (PHINode &Phi : Header->phis()) {
       if (!Phi.getType()->isIntOrPtrTy())
         continue;
+      if (Value *Next = Phi.getIncomingValueForBlock(Latch);
+          advancesTwiceByAStride(Next))
+        widenBeforeScaling(cast<User>(Next)->getOperand(1));
       auto *Hidden = new FreezeInst(&Phi, "", Header->getFirstInsertionPt());
       Phi.replaceUsesWithIf(
           Hidden, [&](Use &Each) { return Each.getUser() != Hidden; });

@@ -26,6 +26,11 @@ public:
                                       llvm::ScalarEvolution &Scev);
 
   bool isCounted() const { return LastTurn; }
+  /// Whether the source allows the index to wrap, as `i += blockDim.x` does.
+  bool mayWrap() const {
+    return !isCounted() &&
+           !llvm::cast<llvm::Instruction>(NextIndex)->hasNoSignedWrap();
+  }
   /// The number of the last turn, from 0. The loop must be counted.
   const llvm::SCEV *lastTurn() const { return LastTurn; }
   /// A counted loop has a stride only if it has the strided form too.

@@ -46,6 +46,9 @@ namespace nvptxopt {
 /// As in nvcc. ptxas unrolls a simple loop four times more.
 constexpr unsigned UsualTurns = 4;
 constexpr uint64_t MostCopiedInstructions = 300;
+/// nvcc leaves a loop whose index may wrap rolled, so only light ones are
+/// risked.
+constexpr uint64_t MostGridStrideInstructions = 80;
 /// LLVM unrolls a loop fully up to this size.
 constexpr uint64_t FullyUnrolledInstructions = 300;
 /// LLVM would unroll such a loop up to eight times, and ptxas four times more.
@@ -92,9 +95,13 @@ static bool mayCopy(const Instruction *I) {
                             : isGuaranteedToTransferExecutionToSuccessor(I));
 }
 
+static bool accesses(const Instruction &I, unsigned Space) {
+  const Value *Address = getLoadStorePointerOperand(&I);
+  return Address && likelySpaceOf(*Address) == Space;
+}
+
 static bool readsSharedMemory(const Instruction &I) {
-  return isa<LoadInst>(I) &&
-         likelySpaceOf(*I.getOperand(0)) == NVPTXAS::ADDRESS_SPACE_SHARED;
+  return isa<LoadInst>(I) && accesses(I, NVPTXAS::ADDRESS_SPACE_SHARED);
 }
 
 static bool isCandidate(const Loop *L) {
@@ -120,15 +127,23 @@ static bool isShort(const Loop &L, ScalarEvolution &Scev) {
 
 /// The registers that more turns may take before the kernel's occupancy falls.
 /// ptxas rather waits for a load than gives up full occupancy, so there the
-/// estimate may be exceeded by more.
+/// estimate may be exceeded.
 static unsigned spareRegisters(const Loop &L,
                                const RegisterPressure &Pressure) {
   unsigned Limit = occupancyLimitFor(Pressure.peak());
-  Limit += Limit == occupancyLimitFor(0) ? 16 : 8;
+  if (Limit == occupancyLimitFor(0))
+    Limit += Limit / 2;
   return Limit - std::min(Limit, Pressure.peakIn(L));
 }
 
-static unsigned turnsFor(const Loop &L, const RegisterPressure &Pressure) {
+static unsigned turnsFor(const LoopCourse &Course,
+                         const RegisterPressure &Pressure) {
+  const Loop &L = Course.loop();
+  // ptxas may keep such an array in registers, at a cost for each access.
+  if (any_of(instructionsOf(L), [](const Instruction *I) {
+        return accesses(*I, NVPTXAS::ADDRESS_SPACE_LOCAL);
+      }))
+    return 1;
   // ptxas interleaves the turns, so their other work takes registers too.
   constexpr uint64_t InstructionsPerRegister = 8;
   uint64_t Size = sizeOf(L), Loaded = 0;
@@ -137,8 +152,10 @@ static unsigned turnsFor(const Loop &L, const RegisterPressure &Pressure) {
         (Size <= ShortLoopInstructions && readsSharedMemory(*I)))
       Loaded += registersFor(*I, I->getDataLayout());
   uint64_t Growth = Loaded + Size / InstructionsPerRegister;
+  uint64_t MostSize =
+      Course.mayWrap() ? MostGridStrideInstructions : MostCopiedInstructions;
   unsigned Turns = Loaded ? UsualTurns : 1;
-  while (Turns > 1 && (Turns * Size > MostCopiedInstructions ||
+  while (Turns > 1 && (Turns * Size > MostSize ||
                        (Turns - 1) * Growth > spareRegisters(L, Pressure)))
     Turns /= 2;
   return Turns;
@@ -234,8 +251,7 @@ static bool isUnrolledEnough(const Plan &Work) {
   return Stride && Stride->uge(WarpSize) && !Work.Sums &&
          any_of(instructionsOf(*Work.L), [](const Instruction *I) {
            return isa<StoreInst>(I) &&
-                  likelySpaceOf(*getLoadStorePointerOperand(I)) ==
-                      NVPTXAS::ADDRESS_SPACE_GLOBAL;
+                  accesses(*I, NVPTXAS::ADDRESS_SPACE_GLOBAL);
          });
 }
 
@@ -288,7 +304,7 @@ static std::optional<Plan> planFor(Loop &L, bool MayTestOverlap,
            Course->lastTurn(), L.getLoopPreheader()->getTerminator())))
     return std::nullopt;
   Plan Work{&L, *Course, std::nullopt, ShortDivisions(L, *Course),
-            turnsFor(L, Pressure)};
+            turnsFor(*Course, Pressure)};
   if (MayTestOverlap)
     if (Accumulators Sums(L, *Course, Analyses.getResult<AAManager>(F),
                           Analyses.getResult<DominatorTreeAnalysis>(F));

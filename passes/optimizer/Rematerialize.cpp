@@ -75,6 +75,8 @@ public:
 private:
   using Recipe = SmallSetVector<Instruction *, 8>;
 
+  uint64_t &roomIn(const Loop &L);
+  bool isPinned(const Instruction &I);
   bool mayGrow(BasicBlock &Block, unsigned Added);
 
   DominatorTree Dominators;
@@ -87,13 +89,35 @@ private:
 
 } // namespace
 
+/// A value that a short inner loop uses keeps its register whatever is done.
+bool Rematerializer::isPinned(const Instruction &I) {
+  return any_of(I.users(), [&](const User *By) {
+    const Loop *L = Loops.getLoopFor(cast<Instruction>(By)->getParent());
+    return L && L->isInnermost() && !L->contains(&I) && !isa<PHINode>(By) &&
+           !roomIn(*L);
+  });
+}
+
+uint64_t &Rematerializer::roomIn(const Loop &L) {
+  auto [Left, IsNew] = Room.try_emplace(&L);
+  if (IsNew)
+    Left->second = sizeOf(L) / LoopGrowthRatio;
+  return Left->second;
+}
+
 void Rematerializer::findCheapValues(Function &F) {
+  SmallPtrSet<const Value *, 16> Pinned;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *Block) {
       if (!isCheap(I) || !all_of(I.operands(), [&](const Value *Operand) {
-            return isAlwaysAtHand(*Operand) || Recipes.contains(Operand);
+            return isAlwaysAtHand(*Operand) || Recipes.contains(Operand) ||
+                   Pinned.contains(Operand);
           }))
         continue;
+      if (isPinned(I)) {
+        Pinned.insert(&I);
+        continue;
+      }
       Recipe Steps;
       for (const Value *Operand : I.operands())
         Steps.insert_range(Recipes.lookup(Operand));
@@ -107,12 +131,9 @@ bool Rematerializer::mayGrow(BasicBlock &Block, unsigned Added) {
   const Loop *L = Loops.getLoopFor(&Block);
   if (!L || !L->isInnermost())
     return true;
-  auto [Left, IsNew] = Room.try_emplace(L);
-  if (IsNew)
-    Left->second = sizeOf(*L) / LoopGrowthRatio;
-  if (Added > Left->second)
+  if (Added > roomIn(*L))
     return false;
-  Left->second -= Added;
+  roomIn(*L) -= Added;
   return true;
 }
 
