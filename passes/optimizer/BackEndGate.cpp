@@ -14,7 +14,7 @@ constexpr unsigned LongFunctionInstructions = 800;
 BackEndGate::BackEndGate(Module &M, HookedPassManager &Passes)
     : M(M), Usual(M.getContext().getOptPassGate()) {
   Passes.expectInOrder(backend::StrengthReduction, backend::NaryReassociate);
-  Passes.expectInOrder(backend::AllocaHoisting, backend::MachineHoisting);
+  Passes.expectInOrder(backend::MachineHoisting, backend::MachineSinking);
   M.getContext().setOptPassGate(*this);
 }
 
@@ -40,7 +40,8 @@ bool BackEndGate::shouldRunPass(StringRef Pass, StringRef Unit) const {
   auto Subject = [&] {
     return M.getFunction(Unit.split('(').second.drop_back());
   };
-  if (Pass == backend::MachineHoisting && Placed.contains(Subject()))
+  if ((Pass == backend::MachineHoisting || Pass == backend::MachineSinking) &&
+      Skipped.contains({Pass, Subject()}))
     return false;
   // These are the first and last of the group; between them it is cleaned up.
   if (Pass == backend::StrengthReduction) {

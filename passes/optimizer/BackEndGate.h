@@ -1,7 +1,7 @@
 #ifndef NVPTX_OPT_PASSES_OPTIMIZER_BACKENDGATE_H
 #define NVPTX_OPT_PASSES_OPTIMIZER_BACKENDGATE_H
 
-#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/OptBisect.h"
 
 namespace llvm {
@@ -16,14 +16,17 @@ class HookedPassManager;
 /// While it lives, the back end skips its straight-line strength reduction on
 /// long functions that have no run-time stride to reduce. There it takes a
 /// third of the back end's time, and ptxas does the rest of its work as well.
+/// It also skips the passes that would undo a placement of ours.
 class BackEndGate : public llvm::OptPassGate {
 public:
   BackEndGate(llvm::Module &M, HookedPassManager &Passes);
   BackEndGate(const BackEndGate &) = delete;
   ~BackEndGate() override;
 
-  /// Keeps the back end from hoisting what `F` computes again.
-  void keepPlacement(const llvm::Function &F) { Placed.insert(&F); }
+  /// `Pass` is one of the two that move machine instructions.
+  void skip(llvm::StringRef Pass, const llvm::Function &F) {
+    Skipped.insert({Pass, &F});
+  }
 
   bool isEnabled() const override { return true; }
   bool shouldRunPass(llvm::StringRef Pass, llvm::StringRef Unit) const override;
@@ -31,7 +34,7 @@ public:
 private:
   llvm::Module &M;
   llvm::OptPassGate &Usual;
-  llvm::SmallPtrSet<const llvm::Function *, 8> Placed;
+  llvm::DenseSet<std::pair<llvm::StringRef, const llvm::Function *>> Skipped;
   mutable bool Skipping = false;
 };
 

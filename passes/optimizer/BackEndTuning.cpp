@@ -1,5 +1,7 @@
 #include "passes/optimizer/BackEndTuning.h"
+#include "passes/analysis/RegisterPressure.h"
 #include "passes/optimizer/BackEndGate.h"
+#include "passes/optimizer/CombineEarly.h"
 #include "passes/optimizer/LoopFacts.h"
 #include "passes/optimizer/Rematerialize.h"
 #include "passes/optimizer/StreamingAccesses.h"
@@ -96,6 +98,23 @@ static bool hideFromStrengthReduction(Function &F) {
   return Changed;
 }
 
+static bool shortenLiveRanges(Function &F, BackEndGate &Gate) {
+  // With the few that ptxas adds, less than this still allows full occupancy.
+  constexpr unsigned LeastPressure = 24;
+  if (F.size() == 1 || F.hasOptNone() || F.hasOptSize())
+    return false;
+  RegisterPressure Pressure(F);
+  if (Pressure.peak() < LeastPressure)
+    return false;
+  bool HasSunk = rematerializeIndices(F, Pressure);
+  if (HasSunk)
+    Gate.skip(backend::MachineHoisting, F);
+  bool HasHoisted = combineOperandsEarly(F);
+  if (HasHoisted)
+    Gate.skip(backend::MachineSinking, F);
+  return HasSunk || HasHoisted;
+}
+
 std::unique_ptr<OptPassGate> addBackEndTuning(HookedPassManager &Passes,
                                               Module &M) {
   Passes.insertBefore(backend::LoopStrengthReduction,
@@ -108,13 +127,9 @@ std::unique_ptr<OptPassGate> addBackEndTuning(HookedPassManager &Passes,
   Passes.insertBefore(backend::AllocaHoisting, "split-tiny-array-accesses",
                       splitAccessesToTinyArrays);
   auto Gate = std::make_unique<BackEndGate>(M, Passes);
-  Passes.insertBefore(backend::AllocaHoisting, "rematerialize-indices",
-                      [&Gate = *Gate](Function &F) {
-                        bool Changed = rematerializeIndices(F);
-                        if (Changed)
-                          Gate.keepPlacement(F);
-                        return Changed;
-                      });
+  Passes.insertBefore(
+      backend::AllocaHoisting, "shorten-live-ranges",
+      [&Gate = *Gate](Function &F) { return shortenLiveRanges(F, Gate); });
   return Gate;
 }
 

@@ -28,8 +28,6 @@ using namespace llvm;
 
 namespace nvptxopt {
 
-/// With the few that ptxas adds, less than this still allows full occupancy.
-constexpr unsigned LeastPressure = 24;
 /// Blocks this close to the peak would set it next.
 constexpr unsigned NearPeak = 8;
 constexpr unsigned MostInstructions = 10;
@@ -166,14 +164,12 @@ bool Rematerializer::recomputeFor(Use &Operand) {
   return true;
 }
 
-bool rematerializeIndices(Function &F) {
+bool rematerializeIndices(Function &F, const RegisterPressure &Pressure) {
   // A device function's parameters are in registers.
-  if (!isKernel(F) || F.size() == 1 || F.hasOptNone() || F.hasOptSize())
+  if (!isKernel(F))
     return false;
-  RegisterPressure Pressure(F);
-  if (Pressure.peak() < LeastPressure)
-    return false;
-  auto Costly = Pressure.liveAbove(Pressure.peak() - NearPeak);
+  auto Costly =
+      Pressure.liveAbove(Pressure.peak() - std::min(Pressure.peak(), NearPeak));
   Rematerializer Work(F);
   Work.findCheapValues(F);
   SmallVector<Use *> Operands;

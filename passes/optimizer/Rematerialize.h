@@ -7,10 +7,12 @@ class Function;
 
 namespace nvptxopt {
 
-/// Where registers are short, computes indices again in the blocks that use
-/// them. Only instruction selection may follow, since most passes would undo
-/// it.
-bool rematerializeIndices(llvm::Function &F);
+class RegisterPressure;
+
+/// Computes the indices that are live near the peak again in the blocks that
+/// use them. Only instruction selection may follow, since most passes would
+/// undo it.
+bool rematerializeIndices(llvm::Function &F, const RegisterPressure &Pressure);
 
 } // namespace nvptxopt
 
