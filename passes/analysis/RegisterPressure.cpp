@@ -101,10 +101,16 @@ unsigned RegisterPressure::peakIn(const Loop &L) const {
   return Most;
 }
 
-ValueSet RegisterPressure::liveAbove(unsigned Registers) const {
+bool RegisterPressure::isLiveAtEnd(const Instruction &I,
+                                   const BasicBlock &Block) const {
+  return LiveAtEnd.at(&Block).contains(&I);
+}
+
+ValueSet RegisterPressure::liveNearPeak() const {
+  constexpr unsigned Near = 8;
   ValueSet All;
   for (const auto &[Block, Live] : LiveAtEnd)
-    if (PeakOfBlock.lookup(Block) >= Registers)
+    if (PeakOfBlock.lookup(Block) + Near >= Peak)
       All.insert_range(Live);
   return All;
 }

@@ -32,10 +32,11 @@ public:
 
   unsigned peak() const { return Peak; }
   unsigned peakIn(const llvm::Loop &L) const;
-  /// The values that are live at the end of a block whose peak is at least
-  /// that.
-  llvm::SmallPtrSet<const llvm::Instruction *, 16>
-  liveAbove(unsigned Registers) const;
+  /// The values that are live at the end of a block whose peak is near the
+  /// function's, so that it would set the peak next.
+  llvm::SmallPtrSet<const llvm::Instruction *, 16> liveNearPeak() const;
+  bool isLiveAtEnd(const llvm::Instruction &I,
+                   const llvm::BasicBlock &Block) const;
 
 private:
   llvm::DenseMap<const llvm::BasicBlock *, unsigned> PeakOfBlock;

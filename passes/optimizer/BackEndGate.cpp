@@ -14,7 +14,8 @@ constexpr unsigned LongFunctionInstructions = 800;
 BackEndGate::BackEndGate(Module &M, HookedPassManager &Passes)
     : M(M), Usual(M.getContext().getOptPassGate()) {
   Passes.expectInOrder(backend::StrengthReduction, backend::NaryReassociate);
-  Passes.expectInOrder(backend::MachineHoisting, backend::MachineSinking);
+  Passes.expectInOrder(backend::MachineHoisting, backend::MachineCse);
+  Passes.expectInOrder(backend::MachineCse, backend::MachineSinking);
   M.getContext().setOptPassGate(*this);
 }
 
@@ -40,7 +41,9 @@ bool BackEndGate::shouldRunPass(StringRef Pass, StringRef Unit) const {
   auto Subject = [&] {
     return M.getFunction(Unit.split('(').second.drop_back());
   };
-  if ((Pass == backend::MachineHoisting || Pass == backend::MachineSinking) &&
+  if (is_contained({backend::MachineHoisting, backend::MachineCse,
+                    backend::MachineSinking},
+                   Pass) &&
       Skipped.contains({Pass, Subject()}))
     return false;
   // These are the first and last of the group; between them it is cleaned up.

@@ -23,7 +23,7 @@ public:
   BackEndGate(const BackEndGate &) = delete;
   ~BackEndGate() override;
 
-  /// `Pass` is one of the two that move machine instructions.
+  /// `Pass` is one of the three that move or merge machine instructions.
   void skip(llvm::StringRef Pass, const llvm::Function &F) {
     Skipped.insert({Pass, &F});
   }

@@ -2,6 +2,7 @@
 #include "passes/analysis/RegisterPressure.h"
 #include "passes/optimizer/BackEndGate.h"
 #include "passes/optimizer/CombineEarly.h"
+#include "passes/optimizer/DeriveLate.h"
 #include "passes/optimizer/LoopFacts.h"
 #include "passes/optimizer/Rematerialize.h"
 #include "passes/optimizer/StreamingAccesses.h"
@@ -106,13 +107,18 @@ static bool shortenLiveRanges(Function &F, BackEndGate &Gate) {
   RegisterPressure Pressure(F);
   if (Pressure.peak() < LeastPressure)
     return false;
+  bool HasDerived = deriveValuesLate(F, Pressure);
+  if (HasDerived) {
+    Gate.skip(backend::MachineCse, F);
+    Pressure = RegisterPressure(F);
+  }
   bool HasSunk = rematerializeIndices(F, Pressure);
   if (HasSunk)
     Gate.skip(backend::MachineHoisting, F);
   bool HasHoisted = combineOperandsEarly(F);
   if (HasHoisted)
     Gate.skip(backend::MachineSinking, F);
-  return HasSunk || HasHoisted;
+  return HasDerived || HasSunk || HasHoisted;
 }
 
 std::unique_ptr<OptPassGate> addBackEndTuning(HookedPassManager &Passes,

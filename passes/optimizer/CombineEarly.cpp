@@ -18,35 +18,50 @@ using namespace llvm;
 
 namespace nvptxopt {
 
-static bool endsTwoLives(const Instruction &I) {
+/// A value with more is seldom near its end.
+constexpr unsigned MostUses = 4;
+
+static bool combinesTwoValues(const Instruction &I) {
   return isa<BinaryOperator>(I) && I.getType()->isIntegerTy() &&
          !I.isIntDivRem() && registersFor(I, I.getDataLayout()) &&
          all_of(I.operands(), [](const Value *Operand) {
            const auto *Made = dyn_cast<Instruction>(Operand);
-           return Made && Made->hasOneUse() && !Made->isTerminator();
+           return Made && !Made->isTerminator() &&
+                  !Made->hasNUsesOrMore(MostUses + 1);
          });
 }
 
 bool combineOperandsEarly(Function &F) {
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
+  // In this order, a block follows those that dominate it.
+  ReversePostOrderTraversal<Function *> Blocks(&F);
+  DenseMap<const BasicBlock *, unsigned> Position;
+  for (BasicBlock *Block : Blocks)
+    Position.try_emplace(Block, Position.size());
+  auto PositionOf = [&](const Value *I) {
+    return Position.lookup(cast<Instruction>(I)->getParent());
+  };
+
   bool Changed = false;
-  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
+  for (BasicBlock *Block : Blocks)
     for (Instruction &I : make_early_inc_range(*Block)) {
-      if (!endsTwoLives(I))
+      if (!combinesTwoValues(I))
         continue;
-      auto *Last = cast<Instruction>(I.getOperand(0));
-      if (auto *Other = cast<Instruction>(I.getOperand(1));
-          Dominators.dominates(Last->getParent(), Other->getParent()))
-        Last = Other;
-      BasicBlock *Home = Last->getParent();
-      if (Loops.getLoopFor(Home) != Loops.getLoopFor(Block) ||
-          all_of(I.users(), [&](User *By) {
-            return cast<Instruction>(By)->getParent() == Home;
-          }))
+      auto *Last = cast<Instruction>(I.getOperand(PositionOf(I.getOperand(0)) <
+                                                  PositionOf(I.getOperand(1))));
+      auto IsLater = [&](const User *By) {
+        return By != &I && PositionOf(By) > PositionOf(Last);
+      };
+      auto EndsHere = [&](const Value *Operand) {
+        return Loops.getLoopFor(cast<Instruction>(Operand)->getParent()) ==
+                   Loops.getLoopFor(Block) &&
+               none_of(Operand->users(), IsLater);
+      };
+      if (!all_of(I.operands(), EndsHere) || none_of(I.users(), IsLater))
         continue;
-      if (Home != Block)
-        I.moveBefore(Home->getTerminator()->getIterator());
+      if (Last->getParent() != Block)
+        I.moveBefore(Last->getParent()->getTerminator()->getIterator());
       Changed = true;
     }
   return Changed;

@@ -227,7 +227,7 @@ static PHINode *newVariable(FastLoop &Fast, Value *First, StringRef Name) {
   return Phi;
 }
 
-static void advance(FastLoop &Fast, const Stream &Pointer) {
+static void advance(FastLoop &Fast, const Stream &Pointer, BasicBlock *Latch) {
   PHINode *Phi = newVariable(Fast, Pointer.Start, "stream");
   IRBuilder<> Builder(Fast.header(), Fast.header()->getFirstInsertionPt());
   Value *Now = Phi;
@@ -235,8 +235,7 @@ static void advance(FastLoop &Fast, const Stream &Pointer) {
     for (const auto &[Access, Distance] : Pointer.Accesses)
       setAddress(*Fast.copyOf(Turn, Access),
                  *Builder.CreatePtrAdd(Now, Builder.getInt(Distance)));
-    if (Turn + 1 == Fast.turns())
-      Builder.SetInsertPoint(Fast.latch());
+    Builder.SetInsertPoint(Fast.copyOf(Turn, Latch)->getTerminator());
     Now = Builder.CreatePtrAdd(Now, Pointer.Step);
   }
   Phi->addIncoming(Now, Fast.latch()->getParent());
@@ -286,7 +285,7 @@ static void carryOut(const Plan &Work, SmallVectorImpl<AllocaInst *> &Slots) {
   if (!Work.HasRemainder)
     Fast.skipRemainder();
   for (const Stream &Pointer : Work.Streams)
-    advance(Fast, Pointer);
+    advance(Fast, Pointer, Work.L->getLoopLatch());
   if (Work.Sums)
     Work.Sums->moveToSlots(Fast, Slots);
   Work.Divisions.narrow(Fast);

@@ -28,8 +28,6 @@ using namespace llvm;
 
 namespace nvptxopt {
 
-/// Blocks this close to the peak would set it next.
-constexpr unsigned NearPeak = 8;
 constexpr unsigned MostInstructions = 10;
 /// An inner loop may grow by one part in this many.
 constexpr unsigned LoopGrowthRatio = 64;
@@ -168,8 +166,7 @@ bool rematerializeIndices(Function &F, const RegisterPressure &Pressure) {
   // A device function's parameters are in registers.
   if (!isKernel(F))
     return false;
-  auto Costly =
-      Pressure.liveAbove(Pressure.peak() - std::min(Pressure.peak(), NearPeak));
+  auto Costly = Pressure.liveNearPeak();
   Rematerializer Work(F);
   Work.findCheapValues(F);
   SmallVector<Use *> Operands;
