@@ -48,6 +48,9 @@ using ValueSet = SmallPtrSet<const Instruction *, 16>;
 static DenseMap<const BasicBlock *, ValueSet> liveAtEnds(const Function &F) {
   DenseMap<const BasicBlock *, ValueSet> Live;
   SmallVector<const BasicBlock *> Pending;
+  // Past this, the pressure is known to be high, and may be underestimated.
+  constexpr uint64_t StepsPerInstruction = 32;
+  uint64_t Budget = StepsPerInstruction * F.getInstructionCount();
   for (const Instruction &User : instructions(F))
     for (const Use &Operand : User.operands()) {
       const Instruction *Holder = holderOf(Operand);
@@ -58,6 +61,8 @@ static DenseMap<const BasicBlock *, ValueSet> liveAtEnds(const Function &F) {
       else if (User.getParent() != Holder->getParent())
         append_range(Pending, predecessors(User.getParent()));
       while (!Pending.empty()) {
+        if (!Budget--)
+          return Live;
         const BasicBlock *Block = Pending.pop_back_val();
         if (Live[Block].insert(Holder).second && Block != Holder->getParent())
           append_range(Pending, predecessors(Block));

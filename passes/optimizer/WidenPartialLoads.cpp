@@ -6,12 +6,12 @@
 //
 // An aligned vector cannot cross into another page, so the machine can read all
 // of it wherever it can read the first element. LLVM's rules do not allow that
-// past an object's end, so this runs when its optimiser is done.
+// past an object's end, so this is done only for buffers that the host passed.
 
-#include "passes/nvvm/AddressSpaces.h"
-#include "passes/optimizer/LoopFacts.h"
+#include "passes/nvvm/Kernels.h"
 #include "passes/support/PassRequest.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -65,6 +65,17 @@ static SmallVector<Field, 4> fieldsAfter(LoadInst &First, uint64_t Bytes,
   return Fields;
 }
 
+/// Whether the object is one whose size LLVM can never learn.
+static bool comesFromTheHost(const Value *Pointer) {
+  const Value *Object = getUnderlyingObject(Pointer);
+  const auto *Field = dyn_cast<LoadInst>(Object);
+  const auto *Param = dyn_cast<Argument>(
+      Field ? getUnderlyingObject(Field->getPointerOperand()) : Object);
+  return Param && isKernel(*Param->getParent()) &&
+         Param->hasByValAttr() == bool(Field) &&
+         (!Field || Param->onlyReadsMemory());
+}
+
 static bool widen(LoadInst &First) {
   Type *Element = First.getType();
   uint64_t Bits = Element->getPrimitiveSizeInBits().getKnownMinValue(),
@@ -72,8 +83,7 @@ static bool widen(LoadInst &First) {
   if (!First.isSimple() || Element->isVectorTy() ||
       (Bits != 8 && Bits != 16 && Bits != 32) || First.getAlign() <= Bytes ||
       First.hasMetadata(LLVMContext::MD_nontemporal) ||
-      likelySpaceOf(*First.getPointerOperand()) !=
-          NVPTXAS::ADDRESS_SPACE_GLOBAL)
+      !comesFromTheHost(First.getPointerOperand()))
     return false;
   uint64_t Lanes = std::min<uint64_t>(
       4, std::min(First.getAlign().value(), WidestLoadBytes) / Bytes);

@@ -54,6 +54,7 @@ inline constexpr llvm::StringLiteral LoadStoreVectorizer =
     "load-store-vectorizer";
 inline constexpr llvm::StringLiteral LoopStrengthReduction = "loop-reduce";
 inline constexpr llvm::StringLiteral MachineSinking = "machine-sink";
+inline constexpr llvm::StringLiteral MergeComparisons = "mergeicmps";
 inline constexpr llvm::StringLiteral MachineCse = "machine-cse";
 inline constexpr llvm::StringLiteral MachineHoisting = "early-machinelicm";
 inline constexpr llvm::StringLiteral AllocaHoisting = "alloca-hoisting";

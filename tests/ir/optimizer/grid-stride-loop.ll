@@ -1,6 +1,6 @@
 ; Four loads are in flight, and no division counts the turns.
 ; FLAGS: -mcpu=sm_90 -O3
-; CHECK-COUNT-4: ld.global
+; CHECK-COUNT-5: ld.global.nc
 ; CHECK-NOT: div.
 ; LAUNCH: threads=3 arg2=0
 ; LAUNCH: threads=3 arg2=10
@@ -8,7 +8,7 @@
 
 target triple = "nvptx64-nvidia-cuda"
 
-define ptx_kernel void @k(ptr %in, ptr %out, i32 %n) {
+define ptx_kernel void @k(ptr noalias readonly %in, ptr %out, i32 %n) {
 entry:
   %size = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
   br label %loop
