@@ -52,3 +52,22 @@ TEST(Plugin, OptRunsOurPassesOnGpuModulesOnly) {
               HasSubstr("store i8 0, ptr addrspace(1)"));
   EXPECT_THAT(Opt("x86_64"), HasSubstr("store i8 0, ptr %p"));
 }
+
+TEST(Plugin, HasTheOptimiserAndItsPasses) {
+  ToolResult Result =
+      runProgram(llvmTool("opt"),
+                 {"-load-pass-plugin=" + pluginPath(), "-S",
+                  "-mtriple=nvptx64-nvidia-cuda",
+                  "-passes=function(widen-slots),flatten-calls,optimize<O3>"},
+                 R"(
+    define internal i32 @twice(i32 %x) {
+      %sum = add i32 %x, %x
+      ret i32 %sum
+    }
+    define ptx_kernel void @k(ptr %p) {
+      %v = call i32 @twice(i32 21)
+      store i32 %v, ptr %p
+      ret void
+    })");
+  EXPECT_THAT(Result.Output, HasSubstr("store i32 42")) << Result.Messages;
+}

@@ -1,3 +1,4 @@
+#include "tests/support/IrFile.h"
 #include "tests/support/Tool.h"
 
 #include "llvm/Support/JSON.h"
@@ -82,6 +83,20 @@ TEST(Compile, PrintedPipelineIsTheOneThatRuns) {
   std::string Input = inputPath("clang-cuda/basic.22.raw.ll");
   EXPECT_EQ(compileIR("", {Input, "-S", "-passes=" + Pipeline}).Output,
             compileIR("", {Input, "-S", "-O3"}).Output);
+}
+
+TEST(Compile, ReplayedPipelineGetsTheBackEndsRepairs) {
+  for (const char *Level : {"-O0", "-O1", "-O3"})
+    for (const char *Name :
+         {"bit-loads", "half-denormals", "wide-shift-guards"}) {
+      std::string Pipeline =
+          compileIR("", {Level, "-print-pipeline-passes"}).Output;
+      Pipeline.pop_back();
+      std::string IR =
+          readFile(testPath(std::string("reproducers/") + Name + ".ll"));
+      EXPECT_EQ(ptxFor(IR, {Level, "-passes=" + Pipeline}), ptxFor(IR, {Level}))
+          << Name << Level;
+    }
 }
 
 TEST(Compile, PrintsAndSavesRemarks) {
