@@ -92,6 +92,8 @@ static void addEarlyPasses(PassList &Passes, bool Optimizes,
     Passes.add("emit-kernel-arg-info");
   Passes.addWith("normalize-debug-info", "lines-only",
                  Optimizes && !KeepFullDebugInfo);
+  // A function that takes the address of a label could not be copied.
+  Passes.add("lower-computed-goto");
   // The optimiser would turn a call to a kernel into `unreachable`.
   Passes.addWith("normalize-abi", "early", Optimizes);
   if (Options.Link.Internalize)
@@ -129,8 +131,7 @@ static void addMemoryPasses(PassList &Passes) {
 /// Makes kernels fast and legal.
 static void addLatePasses(PassList &Passes, bool IsO0) {
   Passes.add("honor-denormal-inputs", "keep-allocas-in-loops",
-             "lower-wide-conversions", "expand-shared-tables",
-             "lower-computed-goto");
+             "lower-wide-conversions", "expand-shared-tables");
   addMemoryPasses(Passes);
   if (!IsO0)
     for (StringRef Pass : FinalOptimizerPasses)
