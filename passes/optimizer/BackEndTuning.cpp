@@ -10,10 +10,37 @@
 #include "passes/workarounds/Hooks.h"
 
 #include "llvm/IR/Function.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 
 namespace nvptxopt {
+
+/// Instruction selection sees one block at a time, and makes a single
+/// `mad.wide` of an address only if the extension of its index is in the same
+/// block.
+static bool extendIndicesAtTheirUse(Function &F) {
+  bool Changed = false;
+  for (Instruction &I : instructions(F)) {
+    auto *Address = dyn_cast<GetElementPtrInst>(&I);
+    if (!Address || Address->getNumIndices() != 1 ||
+        Address->getSourceElementType()->isIntegerTy(8) || F.hasOptNone())
+      continue;
+    auto *Index = dyn_cast<Instruction>(Address->getOperand(1));
+    if (!isa_and_nonnull<SExtInst, ZExtInst>(Index) ||
+        Index->getParent() == I.getParent())
+      continue;
+    Instruction *Near = Index->clone();
+    Near->insertBefore(I.getIterator());
+    Near->setDebugLoc(I.getDebugLoc());
+    Address->setOperand(1, Near);
+    if (Index->use_empty())
+      Index->eraseFromParent();
+    Changed = true;
+  }
+  return Changed;
+}
 
 static bool shortenLiveRanges(Function &F, BackEndGate &Gate) {
   // With the few that ptxas adds, less than this still allows full occupancy.
@@ -50,6 +77,8 @@ std::unique_ptr<OptPassGate> addBackEndTuning(HookedPassManager &Passes,
                       streamNontemporalAccesses);
   Passes.insertBefore(backend::AllocaHoisting, "split-tiny-array-accesses",
                       splitAccessesToTinyArrays);
+  Passes.insertBefore(backend::AllocaHoisting, "extend-indices-at-their-use",
+                      extendIndicesAtTheirUse);
   auto Gate = std::make_unique<BackEndGate>(M, Passes);
   Passes.insertBefore(
       backend::AllocaHoisting, "shorten-live-ranges",

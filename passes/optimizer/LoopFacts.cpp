@@ -42,6 +42,11 @@ unsigned likelySpaceOf(const Value &Pointer) {
   return Space ? Space : unsigned(NVPTXAS::ADDRESS_SPACE_GLOBAL);
 }
 
+bool accesses(const Instruction &I, unsigned Space) {
+  const Value *Address = getLoadStorePointerOperand(&I);
+  return Address && likelySpaceOf(*Address) == Space;
+}
+
 bool readsGlobalMemory(const Instruction &I) {
   if (const auto *Load = dyn_cast<LoadInst>(&I))
     return likelySpaceOf(*Load->getPointerOperand()) ==

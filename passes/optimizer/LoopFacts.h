@@ -27,6 +27,9 @@ uint64_t sizeOf(const llvm::Loop &L);
 /// heuristics only.
 unsigned likelySpaceOf(const llvm::Value &Pointer);
 
+/// Whether `I` is a load or a store whose likely space is that.
+bool accesses(const llvm::Instruction &I, unsigned Space);
+
 /// Whether `I` waits for global memory: a load, or a fetch from a texture.
 bool readsGlobalMemory(const llvm::Instruction &I);
 

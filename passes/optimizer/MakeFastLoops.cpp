@@ -95,11 +95,6 @@ static bool mayCopy(const Instruction *I) {
                             : isGuaranteedToTransferExecutionToSuccessor(I));
 }
 
-static bool accesses(const Instruction &I, unsigned Space) {
-  const Value *Address = getLoadStorePointerOperand(&I);
-  return Address && likelySpaceOf(*Address) == Space;
-}
-
 static bool readsSharedMemory(const Instruction &I) {
   return isa<LoadInst>(I) && accesses(I, NVPTXAS::ADDRESS_SPACE_SHARED);
 }

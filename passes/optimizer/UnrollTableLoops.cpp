@@ -11,7 +11,9 @@
 
 #include "passes/analysis/RegisterPressure.h"
 #include "passes/nvvm/AddressSpaces.h"
+#include "passes/optimizer/LoopCourse.h"
 #include "passes/optimizer/LoopFacts.h"
+#include "passes/optimizer/Progression.h"
 #include "passes/support/PassRequest.h"
 
 #include "llvm/Analysis/LoopIterator.h"
@@ -31,48 +33,53 @@ constexpr uint64_t MostTileOperations = 512;
 /// With more, a multiprocessor holds less than half of its warps.
 constexpr unsigned MostHoistedRegisters = 64;
 
-/// The offset that `I` reads in turn, if it is a load from `Space`.
-static const SCEVAddRecExpr *walkIn(unsigned Space, Instruction &I,
-                                    const Loop &L, ScalarEvolution &Scev) {
+static Value *addressIn(unsigned Space, Instruction &I) {
   auto *Load = dyn_cast<LoadInst>(&I);
-  if (!Load || likelySpaceOf(*Load->getPointerOperand()) != Space)
-    return nullptr;
-  const auto *Offset = dyn_cast<SCEVAddRecExpr>(
-      Scev.removePointerBase(Scev.getSCEV(Load->getPointerOperand())));
-  return Offset && Offset->getLoop() == &L ? Offset : nullptr;
+  Value *Address =
+      Load && Load->isSimple() ? Load->getPointerOperand() : nullptr;
+  return Address && likelySpaceOf(*Address) == Space ? Address : nullptr;
 }
 
 static bool walksTable(Instruction &I, const Loop &L, ScalarEvolution &Scev) {
-  const auto *Offset = walkIn(NVPTXAS::ADDRESS_SPACE_CONST, I, L, Scev);
-  return Offset && all_of(Offset->operands(), IsaPred<SCEVConstant>);
-}
-
-static bool walksTile(Instruction &I, const Loop &L, ScalarEvolution &Scev) {
-  constexpr uint64_t WidestLoadBytes = 16;
-  const auto *Offset = walkIn(NVPTXAS::ADDRESS_SPACE_SHARED, I, L, Scev);
-  if (!Offset || I.isVolatile())
+  Value *Address = addressIn(NVPTXAS::ADDRESS_SPACE_CONST, I);
+  if (!Address)
     return false;
-  const auto *Step = dyn_cast<SCEVConstant>(Offset->getStepRecurrence(Scev));
-  uint64_t Bytes = I.getDataLayout().getTypeStoreSize(I.getType());
-  return Step && Step->getAPInt().abs() == Bytes && Bytes < WidestLoadBytes;
+  const auto *Offset =
+      dyn_cast<SCEVAddRecExpr>(Scev.removePointerBase(Scev.getSCEV(Address)));
+  return Offset && Offset->getLoop() == &L &&
+         all_of(Offset->operands(), IsaPred<SCEVConstant>);
 }
 
-/// Integer arithmetic mostly makes addresses, and folds away once unrolled.
+static bool walksTile(Instruction &I, const LoopCourse &Course) {
+  constexpr uint64_t WidestLoadBytes = 16;
+  Value *Address = addressIn(NVPTXAS::ADDRESS_SPACE_SHARED, I);
+  std::optional<Walk> Path = Address ? walkOf(*Address, Course) : std::nullopt;
+  const auto *Step = Path ? dyn_cast<SCEVConstant>(Path->Step) : nullptr;
+  uint64_t Bytes = Step ? Step->getAPInt().abs().getLimitedValue() : 0;
+  return Step && Bytes < WidestLoadBytes &&
+         Bytes == I.getDataLayout().getTypeStoreSize(I.getType());
+}
+
+/// Integer arithmetic mostly makes addresses, and folds away once unrolled. So
+/// do accesses to private arrays.
 static bool survivesUnrolling(const Instruction *I) {
+  if (accesses(*I, NVPTXAS::ADDRESS_SPACE_LOCAL))
+    return false;
   return I->mayReadOrWriteMemory() ||
          (I->getType()->isFPOrFPVectorTy() && !isa<PHINode>(I));
 }
 
-static bool gainsByUnrolling(const Loop &L, uint64_t Trips,
-                             ScalarEvolution &Scev) {
+static bool gainsByUnrolling(Loop &L, uint64_t Trips, ScalarEvolution &Scev) {
   SmallVector<Instruction *, 32> Body = instructionsOf(L);
   bool MayBeTable = Trips * Body.size() <= MostTableInstructions;
   bool MayBeTile =
-      Trips * Body.size() <= 3 * MostTileOperations &&
+      Trips * Body.size() <= 4 * MostTileOperations &&
       Trips * count_if(Body, survivesUnrolling) <= MostTileOperations;
+  std::optional<LoopCourse> Course =
+      MayBeTile ? LoopCourse::of(L, Scev) : std::nullopt;
   return any_of(Body, [&](Instruction *I) {
     return (MayBeTable && walksTable(*I, L, Scev)) ||
-           (MayBeTile && walksTile(*I, L, Scev));
+           (Course && walksTile(*I, *Course));
   });
 }
 
@@ -125,7 +132,8 @@ UnrollTableLoopsPass::run(Loop &L, LoopAnalysisManager &,
                           LoopStandardAnalysisResults &Results, LPMUpdater &) {
   // Longer loops are beyond LLVM's budget, and ours.
   constexpr unsigned MostTrips = 256;
-  if (!L.isInnermost() || hasUnrollTransformation(&L) != TM_Unspecified ||
+  if (!L.isInnermost() || !L.isLoopSimplifyForm() ||
+      hasUnrollTransformation(&L) != TM_Unspecified ||
       L.getHeader()->getParent()->hasOptSize())
     return PreservedAnalyses::all();
   unsigned Trips = Results.SE.getSmallConstantTripCount(&L);
