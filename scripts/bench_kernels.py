@@ -12,13 +12,14 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from machine_code import print_table, short_name
 from toolchain import ROOT, Toolchain, is_stale, kernel_resources, run
 
 SOURCES = ROOT / "inputs" / "kernels"
 SOURCE_FILES = [*SOURCES.glob("*.cu"), *SOURCES.glob("*.h")]
 SUITES = {"patterns": "patterns_main.cu", "thrust": "thrust_functors.cu",
-          "controls": "controls.cu"}
-# The limit is patterns.cu in its best form, -DBEST, built by nvptx-opt.
+          "loops": "loops.cu", "controls": "controls.cu"}
+# The limit is patterns.cu in its best form, -DBEST, built by opt and llc.
 OURS, LLVM, NVCC, LIMIT = "nvptx-opt", "opt+llc", "nvcc", "limit"
 GENERIC_ACCESS = re.compile(
     r"\b(?:ld|st|atom|red)(?![\w.:]*\.(?:global|shared|local|const|param))\.")
@@ -62,7 +63,7 @@ class Build:
         if self.compiler == NVCC:
             return self.nvcc(product, "-ptx")
         bitcode, llvm = self.bitcode(), self.tools.llvm
-        if self.compiler != LLVM:
+        if self.compiler == OURS:
             if is_stale(product, bitcode, self.tools.tool):
                 run(self.tools.tool, "-O3", cpu, bitcode, "-o", product)
         elif is_stale(product, bitcode):
@@ -96,17 +97,6 @@ class Build:
         return product
 
 
-def short_name(symbol: str) -> str:
-    """The kernel's own name, without namespaces and template arguments."""
-    rest = symbol.removeprefix("_ZN")
-    while rest != symbol and (length := re.match(r"\d+", rest)):
-        end = length.end() + int(length[0])
-        name, rest = rest[length.end():end], rest[end:]
-        if not rest[:1].isdigit():
-            return name
-    return symbol
-
-
 def generic_accesses(bodies: dict[str, str], kernel: str) -> int:
     """Count them in a kernel and in all that it calls."""
     reached = [kernel]
@@ -129,12 +119,6 @@ def static_figures(build: Build) -> dict[str, tuple[int, int, int]]:
         label = name if seen[name] == 1 else f"{name} #{seen[name]}"
         figures[label] = (stack, registers, generic_accesses(bodies, symbol))
     return figures
-
-
-def print_table(header: list[str], rows: list[list[str]]) -> None:
-    for row in [header, ["---"] * len(header), *rows]:
-        print("| " + " | ".join(row) + " |")
-    print()
 
 
 def report_static(builds: list[Build]) -> None:
