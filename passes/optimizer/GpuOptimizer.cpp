@@ -113,7 +113,7 @@ static void append(Manager &Passes, const PassRequest &Request,
                    StringRef Text) {
   std::string Level = "O" + utostr(levelOf(Request).getSpeedupLevel());
   cantFail(Request.Builder.parsePassPipeline(
-      Passes, formatv(/*Validate=*/false, Text.data(), Level).str()));
+      Passes, formatv(/*Validate=*/false, Text.str().c_str(), Level).str()));
 }
 
 static ModulePassManager stockPipeline(const PassRequest &Request) {

@@ -18,8 +18,13 @@ static bool endsAtItsUser(const Value &V) {
   return isa<Argument, Constant>(V) || V.hasOneUse();
 }
 
+/// LLVM would number a whole block again after each move. A step that has moved
+/// shares the position of what it follows.
+using Positions = DenseMap<const Instruction *, unsigned>;
+
 /// The last of the operands that `Step` would relieve a register of, or null.
 static Instruction *earliestPlaceFor(GetElementPtrInst &Step,
+                                     const Positions &Order,
                                      const DominatorTree &Dominators) {
   // The machine adds a scaled 32-bit index for nothing, and it is smaller.
   auto *Offset = dyn_cast<BinaryOperator>(Step.getOperand(1));
@@ -27,7 +32,9 @@ static Instruction *earliestPlaceFor(GetElementPtrInst &Step,
   if (!Offset || !Offset->hasOneUse() || !endsAtItsUser(*Base))
     return nullptr;
   auto *Earlier = dyn_cast<Instruction>(Base);
-  if (!Earlier || Dominators.dominates(Earlier, Offset))
+  if (!Earlier || (Earlier->getParent() == Offset->getParent()
+                       ? Order.at(Earlier) < Order.at(Offset)
+                       : Dominators.dominates(Earlier, Offset)))
     return Offset;
   return isa<GetElementPtrInst>(Earlier) ? Earlier : nullptr;
 }
@@ -53,20 +60,25 @@ struct JoinAddressSumsPass : PassInfoMixin<JoinAddressSumsPass> {
 
 PreservedAnalyses JoinAddressSumsPass::run(Function &F,
                                            FunctionAnalysisManager &Analyses) {
+  Positions Order;
   bool Changed = false;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     if (!isPartOfSum(I))
       continue;
+    if (Order.empty())
+      for (Instruction &Each : instructions(F))
+        Order.try_emplace(&Each, Order.size());
     auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
     auto &Loops = Analyses.getResult<LoopAnalysis>(F);
     if (!Dominators.isReachableFromEntry(I.getParent()))
       continue;
     Instruction *Place =
-        earliestPlaceFor(cast<GetElementPtrInst>(I), Dominators);
+        earliestPlaceFor(cast<GetElementPtrInst>(I), Order, Dominators);
     if (!Place || Place->getNextNode() == &I ||
         Loops.getLoopFor(Place->getParent()) != Loops.getLoopFor(I.getParent()))
       continue;
     I.moveAfter(Place);
+    Order[&I] = Order.at(Place);
     Changed = true;
   }
   return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()

@@ -1,7 +1,7 @@
 ; The second address is one mad.wide too, and needs no 64-bit index.
 ; FLAGS: -mcpu=sm_90
 ; CHECK-NOT: cvt.s64.s32
-; LAUNCH: arg2=2 in0=i32:0,0,7 out1=i16:0,0,7
+; LAUNCH: arg2=2 in0=i32:0,0,7 in1=i16:4,5,6 out1=i16:4,5,7
 ; LAUNCH: arg2=1 in0=i32:0,0,7 in1=i16:4,5 out1=i16:4,5
 
 target triple = "nvptx64-nvidia-cuda"
