@@ -2,8 +2,7 @@
 #include "passes/nvvm/Kernels.h"
 #include "passes/support/Diagnostic.h"
 
-#include "llvm/ADT/SetVector.h"
-#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -19,29 +18,10 @@ static void overrideNoInline(Function &Kernel) {
       "overriding noinline attribute, which is for device functions"));
 }
 
-/// Numba declares libdevice's void functions, such as __nv_sincos, as returning
-/// a pointer, which none of libdevice's does.
-static void dropPointerResult(Function &Declared) {
-  for (User *Each : SmallSetVector<User *, 8>(from_range, Declared.users())) {
-    auto *Call = dyn_cast<CallInst>(Each);
-    if (!Call || !Call->use_empty() || Call->getCalledFunction() != &Declared)
-      continue;
-    IRBuilder<> Builder(Call);
-    Builder.CreateCall(FunctionType::get(Builder.getVoidTy(),
-                                         Declared.getFunctionType()->params(),
-                                         /*isVarArg=*/false),
-                       &Declared, SmallVector<Value *>(Call->args()));
-    Call->eraseFromParent();
-  }
-}
-
 void followLibNvvm(Module &M) {
   for (Function &F : M)
     if (isKernel(F))
       overrideNoInline(F);
-    else if (F.isDeclaration() && F.getName().starts_with("__nv_") &&
-             F.getReturnType()->isPointerTy() && !F.isVarArg())
-      dropPointerResult(F);
 }
 
 } // namespace nvptxopt

@@ -6,6 +6,7 @@
 #include "passes/frontend/InputPasses.h"
 #include "passes/frontend/dialect/ConstantSpace.h"
 #include "passes/frontend/dialect/NumbaAtomics.h"
+#include "passes/frontend/dialect/NumbaCalls.h"
 #include "passes/frontend/dialect/NvvmIntrinsics.h"
 #include "passes/frontend/dialect/Producer.h"
 #include "passes/support/PassContext.h"
@@ -38,6 +39,7 @@ static bool allowFusion(Module &M, PassContext &Context) {
 bool upgradeNvvmDialect(Module &M, PassContext &Context) {
   bool Changed = upgradeNvvmIntrinsics(M, Context);
   Changed |= lowerNumbaAtomics(M, Context);
+  Changed |= dropLibdevicePointerResults(M);
   Changed |= allowFusion(M, Context);
   Changed |= renumberConstantSpace(M, Context);
   return Changed;
