@@ -1,6 +1,7 @@
 #include "passes/link/library/Absorb.h"
 #include "passes/analysis/CallOrder.h"
 #include "passes/link/HostSymbols.h"
+#include "passes/link/library/OpenMpRuntime.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/nvvm/Marks.h"
 #include "passes/support/PassContext.h"
@@ -119,7 +120,8 @@ SmallVector<GlobalVariable *> libraryStateIn(Module &M) {
 
 static bool eraseIfUnused(GlobalValue *Symbol) {
   Symbol->removeDeadConstantUsers();
-  if (!Symbol->use_empty() || Symbol->hasAppendingLinkage())
+  if (!Symbol->use_empty() || Symbol->hasAppendingLinkage() ||
+      isOpenMpHostVariable(*Symbol))
     return false;
   Symbol->eraseFromParent();
   return true;

@@ -123,12 +123,12 @@ Error Library::readUserCode(const Module &Program,
   return Error::success();
 }
 
-/// OpenCL's atomics are device-wide unless they take a scope; libclc's are all
-/// system-wide.
-static Error narrowOpenClAtomics(Module &Libclc, ArrayRef<std::string> Names) {
-  SyncScope::ID Device = Libclc.getContext().getOrInsertSyncScopeID("device");
+/// OpenCL's atomics are device-wide unless they take a scope; clang makes all
+/// of them system-wide.
+static Error narrowOpenClAtomics(Module &Source, ArrayRef<std::string> Names) {
+  SyncScope::ID Device = Source.getContext().getOrInsertSyncScopeID("device");
   for (StringRef Name : Names) {
-    Function *F = Libclc.getFunction(Name);
+    Function *F = Source.getFunction(Name);
     if (!F || !Name.contains("atom") || Name.contains("_explicit"))
       continue;
     if (Error Failure = F->materialize())
@@ -207,7 +207,7 @@ Error Library::linkUserCode(IRMover &Into, std::vector<std::string> Names,
 
 /// These libraries are known, so their bodies go straight into the program.
 Error Library::linkSystemCode(IRMover &Into, ArrayRef<std::string> Names) {
-  if (Origin == Libclc)
+  if (Origin == OpenCl)
     if (Error Failure = narrowOpenClAtomics(*Opened.IR, Names))
       return Failure;
   if (!Opened.IR->debug_compile_units().empty())

@@ -22,7 +22,8 @@ public:
   enum Kind {
     /// A file of --link is any frontend's output, with state and debug info.
     User,
-    Libclc,
+    /// This is libclc or our own part of OpenCL's library.
+    OpenCl,
     /// This is libdevice or the built-in run time.
     Support,
   };

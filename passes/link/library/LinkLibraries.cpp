@@ -1,8 +1,8 @@
 // The driver loads one self-contained PTX module, so library code has to be
 // linked as IR. This pass resolves what the module uses and does not define
-// from the --link files, libclc, libdevice and the built-in run time, in that
-// order, until nothing more is found. No file is looked for before a symbol
-// calls for it.
+// from the --link files, our OpenCL built-ins, libclc, libdevice and the
+// built-in run time, in that order, until nothing more is found. No file is
+// read before a symbol calls for it.
 //
 // link-libraries<source> stops after libclc. That code is like the program's
 // own: the other passes have yet to lower it.
@@ -12,7 +12,10 @@
 #include "passes/link/library/AllocationOperators.h"
 #include "passes/link/library/Library.h"
 #include "passes/link/library/LibraryPaths.h"
+#include "passes/link/library/OpenMpRuntime.h"
 #include "passes/link/library/WeakSymbols.h"
+#include "passes/link/runtime/opencl/Bitcode.h"
+#include "passes/nvvm/Kernels.h"
 #include "passes/nvvm/Marks.h"
 #include "passes/support/PassContext.h"
 #include "passes/utils/Calls.h"
@@ -34,8 +37,8 @@ struct Provider {
   Library::Kind Kind;
   /// Whether a symbol of this name is a reason to look.
   std::function<bool(StringRef)> MayDefine;
-  /// Returns the file, or nothing if it is not installed. The run time has
-  /// none.
+  /// Returns the file, or nothing if it is not installed. What is embedded
+  /// has none.
   std::function<std::string()> Locate;
   /// These go into the message if it is not installed.
   std::string Title, Remedy;
@@ -156,6 +159,7 @@ bool LibraryLinker::linkFrom(Provider &From, const Names &Missing) {
 bool LibraryLinker::run(MutableArrayRef<Provider> Providers) {
   for (bool Changed = false;; Changed = true) {
     Names Missing = missingSymbols(M);
+    append_range(Missing, unnamedOpenMpNeeds(M));
     // Each round starts at the top, so that earlier libraries win.
     if (none_of(Providers,
                 [&](Provider &From) { return linkFrom(From, Missing); }) &&
@@ -178,7 +182,7 @@ static bool mayBeOpenClBuiltin(StringRef Name) {
 }
 
 static Provider libclc(const Module &M, const LinkOptions &Options) {
-  return {Library::Libclc, mayBeOpenClBuiltin,
+  return {Library::OpenCl, mayBeOpenClBuiltin,
           [&] { return findLibclc(Options, M.getTargetTriple()); }, "libclc",
           "install it (on Debian and Ubuntu: apt install libclc-22) or name "
           "its file with --libclc"};
@@ -195,15 +199,43 @@ static Provider libdevice(const LinkOptions &Options) {
           "its folder with --cuda-path or libdevice.10.bc with --libdevice"};
 }
 
-static Provider builtInRuntime() {
-  Provider Runtime = {Library::Support, [](StringRef Name) {
-                        return Name.starts_with(RuntimePrefix);
-                      }};
-  auto Bytes = MemoryBuffer::getMemBuffer(runtimeBitcode(), "built-in run time",
+static Provider embedded(Library::Kind Kind, StringRef Title, StringRef Bitcode,
+                         std::function<bool(StringRef)> MayDefine) {
+  Provider Result = {Kind, std::move(MayDefine)};
+  auto Bytes = MemoryBuffer::getMemBuffer(Bitcode, Title,
                                           /*RequiresNullTerminator=*/false);
-  Runtime.Members.emplace_back(Source{std::move(Bytes), /*IsBitcode=*/true},
-                               Runtime.Kind, 0);
-  return Runtime;
+  Result.Members.emplace_back(Source{std::move(Bytes), /*IsBitcode=*/true},
+                              Kind, 0);
+  return Result;
+}
+
+static Provider builtInRuntime() {
+  return embedded(
+      Library::Support, "built-in run time", runtimeBitcode(),
+      [](StringRef Name) { return Name.starts_with(RuntimePrefix); });
+}
+
+/// Adds what libclc lacks or does less well. A part is read again each time
+/// that it is used, so it precedes those that it calls.
+static void addOpenClBuiltins(std::vector<Provider> &Providers, const Module &M,
+                              const LinkOptions &Options) {
+  // Each name that a part defines holds one of its words.
+  auto Add = [&](StringRef Bitcode, SmallVector<StringRef, 3> Words) {
+    Providers.push_back(embedded(
+        Library::OpenCl, "OpenCL built-ins", Bitcode, [Words](StringRef Name) {
+          return any_of(Words,
+                        [&](StringRef Word) { return Name.contains(Word); });
+        }));
+  };
+  Add(openClHalfBitcode(), {"Dh", "convert_half", "_Z3nan"});
+  Add(openClGroupsBitcode(), {"_group", "get_enqueued_"});
+  Add(openClLaunchBitcode(), {"get_", "__opencl_", "__to_"});
+  Add(openClAtomicsBitcode(), {"atom"});
+  // CUDA's driver interface has no samplers.
+  if (!usesCudaInterface(M))
+    Add(openClImagesBitcode(), {"_image"});
+  if (!findLibdevice(Options).empty())
+    Add(openClMathBitcode(), {"_Z"});
 }
 
 static std::vector<Provider> providersFor(const Module &M,
@@ -219,6 +251,8 @@ static std::vector<Provider> providersFor(const Module &M,
       Providers.push_back({Library::User, [](StringRef) { return true; },
                            [&Path] { return Path; }});
   }
+  if (isOpenCl(M) && M.getTargetTriple().isArch64Bit())
+    addOpenClBuiltins(Providers, M, Options);
   if (isOpenCl(M) || !Options.Libclc.empty())
     Providers.push_back(libclc(M, Options));
   if (!Context.hasParameter("source")) {
@@ -252,8 +286,11 @@ bool linkLibraries(Module &M, PassContext &Context) {
   bool Linked = Linker.run(Providers);
   for (GlobalVariable *Variable : State)
     Variable->setLinkage(GlobalValue::InternalLinkage);
+  Changed |= prepareForOpenMpOpt(M);
   if (Linked) {
     absorbLibraryCode(M, newSymbols(M, Own), Context);
+    // Inlining may have ended the need for what that keeps.
+    prepareForOpenMpOpt(M);
     Changed = true;
   }
   for (const Provider &From : Providers)
