@@ -3,6 +3,7 @@
 
 #include "passes/nvvm/Annotations.h"
 #include "passes/nvvm/DriverSymbols.h"
+#include "passes/nvvm/Kernels.h"
 #include "passes/nvvm/Marks.h"
 #include "passes/verify/Checks.h"
 #include "passes/verify/LiveCode.h"
@@ -35,10 +36,17 @@ static StringRef hintFor(const GlobalValue &Symbol) {
       return StringRef(Demangled).starts_with(Prefix);
     });
   };
-  if (StartsWithAny({"read_image", "write_image", "get_image_",
-                     "__translate_sampler_initializer"}))
-    return "libclc has no image built-ins for NVPTX; use buffers, or define "
-           "them with the llvm.nvvm.tex, suld and sust intrinsics";
+  bool IsSampler = Demangled == "__translate_sampler_initializer";
+  bool IsImage = StartsWithAny({"read_image", "write_image", "get_image_"});
+  if ((IsSampler || IsImage) && usesCudaInterface(*Symbol.getParent()))
+    return "OpenCL's images need its driver interface; compile with "
+           "--target=nvptx64-nvidia-nvcl";
+  if (IsSampler)
+    return "a sampler must be a parameter of the kernel or a constant; with "
+           "--link, the library must translate constants";
+  if (IsImage)
+    return "reads of read_write images, and depth, multi-sample and mipmapped "
+           "images, are not supplied; read from a read_only image or a buffer";
   if (StartsWithAny({"__kmpc_", "omp_", "__llvm_omp_", "__omp_rtl_"}))
     return "OpenMP needs its device run time; pass its bitcode with "
            "--link=libomptarget-nvptx.bc";

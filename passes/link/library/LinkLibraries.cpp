@@ -220,7 +220,7 @@ static Provider builtInRuntime() {
 static void addOpenClBuiltins(std::vector<Provider> &Providers, const Module &M,
                               const LinkOptions &Options) {
   // Each name that a part defines holds one of its words.
-  auto Add = [&](StringRef Bitcode, SmallVector<StringRef, 3> Words) {
+  auto Add = [&](StringRef Bitcode, const SmallVector<StringRef> &Words) {
     Providers.push_back(embedded(
         Library::OpenCl, "OpenCL built-ins", Bitcode, [Words](StringRef Name) {
           return any_of(Words,

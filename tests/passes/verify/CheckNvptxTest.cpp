@@ -367,7 +367,7 @@ TEST_F(CheckNvptx, ListsUnresolvedSymbolsInOneError) {
   std::string Messages = expectError(IR, "4 unresolved symbols:").Messages;
   for (const char *Words :
        {"'helper(int)', used by 'k'", "'elsewhere', used by 'holder'",
-        "OpenMP needs its device run time", "no image built-ins",
+        "OpenMP needs its device run time", "images need its driver",
         "--relocatable"})
     EXPECT_THAT(Messages, HasSubstr(Words));
   EXPECT_EQ(Messages.find("error: "), Messages.rfind("error: "));

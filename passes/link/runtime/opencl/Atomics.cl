@@ -9,22 +9,22 @@
 #define RELAXED memory_order_relaxed, memory_scope_all_svm_devices
 #define ATOMIC(Space, T, Pointer) ((volatile Space atomic_##T *)(Pointer))
 
-#define ATOM_UPDATE(Space, T, Name, Operation)                        \
-  BUILTIN T atom_##Name(volatile Space T *P, T Value) {                                  \
+#define ATOM_UPDATE(Space, T, Name, Operation)                                 \
+  BUILTIN T atom_##Name(volatile Space T *P, T Value) {                        \
     return __opencl_atomic_##Operation(ATOMIC(Space, T, P), Value, RELAXED);   \
   }
-#define ATOM_FUNCTIONS(Space, T)                                      \
-  ATOM_UPDATE(Space, T, add, fetch_add)                               \
-  ATOM_UPDATE(Space, T, sub, fetch_sub)                               \
-  ATOM_UPDATE(Space, T, and, fetch_and)                               \
-  ATOM_UPDATE(Space, T, or, fetch_or)                                 \
-  ATOM_UPDATE(Space, T, xor, fetch_xor)                               \
-  ATOM_UPDATE(Space, T, min, fetch_min)                               \
-  ATOM_UPDATE(Space, T, max, fetch_max)                               \
-  ATOM_UPDATE(Space, T, xchg, exchange)                               \
-  BUILTIN T atom_inc(volatile Space T *P) { return atom_add(P, (T)1); }                  \
-  BUILTIN T atom_dec(volatile Space T *P) { return atom_sub(P, (T)1); }                  \
-  BUILTIN T atom_cmpxchg(volatile Space T *P, T Expected, T Value) {                     \
+#define ATOM_FUNCTIONS(Space, T)                                               \
+  ATOM_UPDATE(Space, T, add, fetch_add)                                        \
+  ATOM_UPDATE(Space, T, sub, fetch_sub)                                        \
+  ATOM_UPDATE(Space, T, and, fetch_and)                                        \
+  ATOM_UPDATE(Space, T, or, fetch_or)                                          \
+  ATOM_UPDATE(Space, T, xor, fetch_xor)                                        \
+  ATOM_UPDATE(Space, T, min, fetch_min)                                        \
+  ATOM_UPDATE(Space, T, max, fetch_max)                                        \
+  ATOM_UPDATE(Space, T, xchg, exchange)                                        \
+  BUILTIN T atom_inc(volatile Space T *P) { return atom_add(P, (T)1); }        \
+  BUILTIN T atom_dec(volatile Space T *P) { return atom_sub(P, (T)1); }        \
+  BUILTIN T atom_cmpxchg(volatile Space T *P, T Expected, T Value) {           \
     __opencl_atomic_compare_exchange_strong(ATOMIC(Space, T, P), &Expected,    \
                                             Value, memory_order_relaxed,       \
                                             RELAXED);                          \

@@ -86,14 +86,15 @@ TEST_F(OpenClLibrary, AWriteTakesTheLayerFirstAndTheBitsOfFloats) {
 }
 
 TEST_F(OpenClLibrary, ImagesThatPtxLacksAreErrors) {
-  for (const std::string &IR :
-       {irFor("kernel void k(read_write image2d_t I, global float4 *P) {"
-              "  *P = read_imagef(I, (int2)0); }"),
-        irFor("kernel void k(read_only image2d_t I, global float4 *P) {"
-              "  *P = read_imagef(I, (int2)0); }",
-              "nvptx64-nvidia-cuda")})
-    EXPECT_THAT(compileIR(IR, {"--emit=ptx"}).Messages,
-                HasSubstr("1 unresolved symbol"));
+  auto Messages = [](const std::string &Access, const std::string &Triple) {
+    std::string Source = "kernel void k(global float4 *P, " + Access +
+                         " image2d_t I) { *P = read_imagef(I, (int2)0); }";
+    return compileIR(irFor(Source, Triple), {"--emit=ptx"}).Messages;
+  };
+  EXPECT_THAT(Messages("read_write", "nvptx64-nvidia-nvcl"),
+              HasSubstr("reads of read_write images"));
+  EXPECT_THAT(Messages("read_only", "nvptx64-nvidia-cuda"),
+              HasSubstr("images need its driver interface"));
 }
 
 /// Does what a host does before a launch.
