@@ -51,8 +51,10 @@ constexpr uint64_t MostCopiedInstructions = 300;
 constexpr uint64_t MostGridStrideInstructions = 80;
 /// LLVM unrolls a loop fully up to this size.
 constexpr uint64_t FullyUnrolledInstructions = 300;
-/// LLVM would unroll such a loop up to eight times, and ptxas four times more.
+/// A longer loop over shared memory gains too little for the registers.
 constexpr uint64_t ShortLoopInstructions = 16;
+/// In such a loop, counting would otherwise be a tenth of the work.
+constexpr uint64_t TinyLoopInstructions = 10;
 /// Each takes two registers.
 constexpr unsigned MostStreams = 8;
 
@@ -134,9 +136,11 @@ static unsigned spareRegisters(const Loop &L,
 static unsigned turnsFor(const LoopCourse &Course,
                          const RegisterPressure &Pressure) {
   const Loop &L = Course.loop();
-  // ptxas may keep such an array in registers, at a cost for each access.
+  // ptxas may keep a private array in registers, at a cost for each access. No
+  // load starts ahead of an atomic.
   if (any_of(instructionsOf(L), [](const Instruction *I) {
-        return accesses(*I, NVPTXAS::ADDRESS_SPACE_LOCAL);
+        return accesses(*I, NVPTXAS::ADDRESS_SPACE_LOCAL) || I->isAtomic() ||
+               I->isVolatile();
       }))
     return 1;
   // ptxas interleaves the turns, so their other work takes registers too.
@@ -149,7 +153,10 @@ static unsigned turnsFor(const LoopCourse &Course,
   uint64_t Growth = Loaded + Size / InstructionsPerRegister;
   uint64_t MostSize =
       Course.mayWrap() ? MostGridStrideInstructions : MostCopiedInstructions;
-  unsigned Turns = Loaded ? UsualTurns : 1;
+  if (!Loaded)
+    return 1;
+  bool IsTiny = Course.isCounted() && Size <= TinyLoopInstructions;
+  unsigned Turns = IsTiny ? 2 * UsualTurns : UsualTurns;
   while (Turns > 1 && (Turns * Size > MostSize ||
                        (Turns - 1) * Growth > spareRegisters(L, Pressure)))
     Turns /= 2;

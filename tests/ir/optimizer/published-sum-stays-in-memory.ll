@@ -1,7 +1,6 @@
 ; Another thread may read the sum after each fence.
 ; FLAGS: -S -passes=function(make-fast-loops)
-; CHECK-NOT: ptrtoint
-; CHECK-COUNT-5: store i32 %total
+; UNCHANGED
 
 target triple = "nvptx64-nvidia-cuda"
 
