@@ -58,8 +58,7 @@ def compile_file(tools: Toolchain, source: Path, work: Path,
         # nvcc and nvptx-opt round square roots correctly; clang must be asked.
         tools.clang(source, "--cuda-device-only", "-S", "-mllvm",
                     "-nvvm-reflect-add=__CUDA_PREC_SQRT=1", "-o", clang, *flags)
-    if is_stale(ours, bitcode, tools.tool):
-        run(tools.tool, "-O3", f"--cuda-path={tools.cuda}", bitcode, "-o", ours)
+    run(tools.tool, "-O3", f"--cuda-path={tools.cuda}", bitcode, "-o", ours)
     return {OURS: ours, CLANG: clang, NVCC: nvcc}
 
 
