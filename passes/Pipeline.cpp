@@ -38,7 +38,7 @@ std::string abiPasses(PassParameters Given) {
   bool IsEarly = Given.has("early"), IsLate = Given.has("late");
   PassList Passes;
   if (!IsLate)
-    Passes.add("check-forwarded-variadics");
+    Passes.add("check-forwarded-variadics", "regroup-variadic-structs");
   // A call may reach a kernel through an alias.
   Passes.addWith("resolve-aliases", "quiet", IsLate);
   Passes.add("inline-opencl-bodies");
