@@ -14,6 +14,7 @@ struct PassOptions;
 
 // Before infer-address-spaces.
 bool expandPointerMasks(llvm::Function &F, const PassOptions &Options);
+bool foldPointerRoundTrips(llvm::Function &F, const PassOptions &Options);
 bool hideConstantPointers(llvm::Function &F, const PassOptions &Options);
 
 // Before separate-const-offset-from-gep.

@@ -38,7 +38,7 @@ void addLateRepairs(HookedPassManager &Passes, const PassOptions &Options,
   };
   if (IsOptimizing) {
     Insert(backend::InferAddressSpaces, "Guard address-space inference",
-           {expandPointerMasks, hideConstantPointers});
+           {expandPointerMasks, foldPointerRoundTrips, hideConstantPointers});
     Insert(backend::SeparateConstOffset, "Guard wrapping indices",
            {guardWrappingIndices});
     Insert(backend::StrengthReduction, "Hide wrapping strides",
