@@ -175,6 +175,19 @@ TEST(Oracle, KeepsTheSignOfABfloat) {
   EXPECT_THAT(Run.buffer<int>(0, 1), ElementsAre(0xbf80));
 }
 
+TEST(Oracle, MinimumOfANumberAndANaNIsANaN) {
+  KernelRun Run = runKernel(kernel("ptr %p", R"(
+    %byte = load i8, ptr %p
+    %number = uitofp i8 %byte to float
+    %nan = load float, ptr %p
+    %least = call float @llvm.minimum.f32(float %number, float %nan)
+    %is = fcmp uno float %least, 0.0
+    %answer = zext i1 %is to i32
+    store i32 %answer, ptr %p)"),
+                            {.Buffers = {{0, bytesOf<int>({0x7fc00008})}}});
+  EXPECT_THAT(Run.buffer<int>(0, 1), ElementsAre(1));
+}
+
 TEST(Oracle, RunsWarpOperations) {
   KernelRun Run = runKernel(kernel("ptr %p", R"(
     %t = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()

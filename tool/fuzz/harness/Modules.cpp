@@ -81,6 +81,11 @@ Expected<std::vector<std::string>> splitModules(const std::string &IR) {
         CloneModule(*Whole, Copies, [&](const GlobalValue *Symbol) {
           return isDefinedIn(*Symbol, Second);
         });
+    // An alias from the other module is declared without its `byval` marks.
+    for (GlobalAlias &Alias : Whole->aliases())
+      if (auto *Declared = dyn_cast<Function>(Copies[&Alias]))
+        Declared->setAttributes(
+            cast<Function>(Alias.getAliaseeObject())->getAttributes());
     for (Function &F : *Part) {
       if (!F.isDeclaration())
         adjustDefinition(F, Second);

@@ -74,11 +74,14 @@ static bool needsEmulation(const Instruction &I) {
     return false;
   Type *Types[] = {I.getType()->getScalarType(),
                    I.getOperand(0)->getType()->getScalarType()};
+  // LLVM 22's back end for x86 loses a NaN beside a converted integer.
+  bool LosesNaN = Callee == Intrinsic::minimum || Callee == Intrinsic::maximum;
   return all_of(Types,
                 [](Type *T) { return T->getScalarSizeInBits() <= 64; }) &&
          any_of(Types, [&](Type *T) {
            return T->isFloatingPointTy() &&
-                  (T->is16bitFPTy() || modeOf(I, T) != DenormalMode::getIEEE());
+                  (LosesNaN || T->is16bitFPTy() ||
+                   modeOf(I, T) != DenormalMode::getIEEE());
          });
 }
 
