@@ -42,8 +42,7 @@ static StringRef hintFor(const GlobalValue &Symbol) {
     return "OpenCL's images need its driver interface; compile with "
            "--target=nvptx64-nvidia-nvcl";
   if (IsSampler)
-    return "a sampler must be a parameter of the kernel or a constant; with "
-           "--link, the library must translate constants";
+    return "a sampler must be a parameter of the kernel or a constant";
   if (IsImage)
     return "reads of read_write images, and depth, multi-sample and mipmapped "
            "images, are not supplied; read from a read_only image or a buffer";

@@ -46,8 +46,7 @@ bool declareConstantSamplers(Module &M, Annotations &Known,
                              PassContext &Context) {
   Function *Translate = M.getFunction("__translate_sampler_initializer");
   // A library that implements images has its own idea of a sampler.
-  if (!Translate || !Translate->isDeclaration() ||
-      !Context.options().Link.Libraries.empty())
+  if (!Translate || !Translate->isDeclaration())
     return false;
 
   SmallDenseMap<uint64_t, GlobalVariable *> Samplers;

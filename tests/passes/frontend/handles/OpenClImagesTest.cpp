@@ -135,6 +135,12 @@ TEST_P(ImageRoute, IsRewritten) {
   EXPECT_THAT(Result.Remarks, HasSubstr("is named"));
 }
 
+TEST_P(ImageRoute, IsTheSameBesideALibrary) {
+  std::string Alone = run(GetParam().IR).After;
+  Options.Link.Libraries.emplace_back();
+  EXPECT_EQ(run(GetParam().IR).After, Alone);
+}
+
 TEST_P(ImageRoute, Assembles) {
   REQUIRE_CUDA_TOOLKIT();
   std::string Optimisable = GetParam().IR;
