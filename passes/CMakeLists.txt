@@ -16,7 +16,7 @@ nvptx_layer(nvptx-abi SOURCES abi/*.cpp USES nvptx-workarounds)
 nvptx_layer(nvptx-link SOURCES link/*.cpp link/*/*.cpp
   USES nvptx-frontend nvptx-runtime
   LLVM asmparser bitreader bitwriter ipo irreader linker object)
-nvptx_layer(nvptx-lower SOURCES lower/*.cpp lower/*/*.cpp USES nvptx-link)
+nvptx_layer(nvptx-lower SOURCES lower/*.cpp USES nvptx-link)
 nvptx_layer(nvptx-memory SOURCES memory/*.cpp USES nvptx-workarounds)
 nvptx_layer(nvptx-optimizer SOURCES optimizer/*.cpp USES nvptx-workarounds)
 nvptx_layer(nvptx-verify SOURCES verify/*.cpp USES nvptx-workarounds)

@@ -1,8 +1,6 @@
 // The order of the passes, with the reason for each place.
 
 #include "passes/Pipeline.h"
-#include "passes/memory/Order.h"
-#include "passes/optimizer/Order.h"
 #include "passes/support/PassContext.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -115,6 +113,9 @@ static void addOptimizer(PassList &Passes, OptLevel Level) {
   // through parameter space, and some mistakes, such as a store to a constant.
   Passes.add("keep-visible-symbols", "copy-byval-params<early>",
              "check-nvptx<early>");
+  // It would also split the store that clears an array into one for each
+  // element.
+  Passes.add("expand-memory-copies<early>");
   Passes.addWith("optimize", nameOf(Level), true);
   // It narrows parameters, merges texture fetches, and makes calls of its own,
   // such as memcmp and llvm.exp2.
@@ -123,9 +124,21 @@ static void addOptimizer(PassList &Passes, OptLevel Level) {
 }
 
 static void addMemoryPasses(PassList &Passes) {
-  Passes.add(MemoryPasses);
+  // Copies that can go must be gone before the rest are made, and which fields
+  // hold global pointers is plain only until then.
+  Passes.add("read-params-in-place", "mark-global-pointers",
+             "copy-byval-params");
+  // The rest need to know the address space of each access.
+  Passes.add("propagate-address-spaces", "route-constant-reads",
+             "fold-shared-offsets", "keep-differences-wide");
   // This chooses by address space, and hides from later analyses what it does.
   Passes.add("lower-private-atomics");
+}
+
+/// These need address spaces, and InstCombine would undo them.
+static void addFinalOptimizations(PassList &Passes) {
+  Passes.add("function(fold-launch-sizes,hoist-divisors,join-address-sums,"
+             "widen-partial-loads)");
 }
 
 /// Makes kernels fast and legal.
@@ -134,8 +147,7 @@ static void addLatePasses(PassList &Passes, bool IsO0) {
              "lower-wide-conversions", "expand-shared-tables");
   addMemoryPasses(Passes);
   if (!IsO0)
-    for (StringRef Pass : FinalOptimizerPasses)
-      Passes.add(Pass);
+    addFinalOptimizations(Passes);
   // Private atomics are gone by now, and need no ordering.
   Passes.add("keep-atomic-denormals", "lower-atomics");
   // The optimiser would remove the padding.
@@ -151,11 +163,13 @@ static void addLatePasses(PassList &Passes, bool IsO0) {
 
 std::string pluginPipeline() {
   PassList Passes;
-  for (StringRef Pass : PluginOptimizerPasses)
-    Passes.add(Pass);
+  // The host's optimiser has run, without the loop passes that `optimize` has.
+  Passes.add("function(fold-launch-sizes,relax-assembly,loop-simplify,"
+             "mark-array-loops,loop(unroll-table-loops<O3>),sroa,loop-simplify,"
+             "unroll-convergent-loops,make-fast-loops,"
+             "instcombine<no-verify-fixpoint>,simplifycfg)");
   addMemoryPasses(Passes);
-  for (StringRef Pass : FinalOptimizerPasses)
-    Passes.add(Pass);
+  addFinalOptimizations(Passes);
   Passes.add("expand-memory-copies", "drop-private-marks");
   return Passes.text();
 }

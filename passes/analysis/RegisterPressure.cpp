@@ -1,6 +1,7 @@
 #include "passes/analysis/RegisterPressure.h"
 
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/DataLayout.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 

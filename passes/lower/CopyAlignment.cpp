@@ -154,8 +154,24 @@ Align PointerAlignment::achievable() const {
 }
 
 static void alignVariable(GlobalVariable &Variable, Align Wanted) {
-  Variable.setAlignment(
-      std::max(Wanted, Variable.getPointerAlignment(Variable.getDataLayout())));
+  auto Raise = [&](GlobalVariable &One) {
+    One.setAlignment(
+        std::max(Wanted, One.getPointerAlignment(One.getDataLayout())));
+  };
+  if (!isDynamicShared(Variable))
+    return Raise(Variable);
+  for (GlobalVariable &Alias : Variable.getParent()->globals())
+    if (isDynamicShared(Alias))
+      Raise(Alias);
+}
+
+bool alignAsPromised(GlobalVariable &Variable, Align Promised,
+                     const VariableSet &Pinned) {
+  Promised = std::min(Promised, WidestAccess);
+  if (!isMovable(Variable, Pinned) || declaredAlignment(Variable) >= Promised)
+    return false;
+  alignVariable(Variable, Promised);
+  return true;
 }
 
 Align PointerAlignment::raiseTo(Align Wanted) {
@@ -163,16 +179,10 @@ Align PointerAlignment::raiseTo(Align Wanted) {
   Wanted = std::min(Wanted, achievable());
   if (Wanted <= Known)
     return Known;
-  if (auto *Slot = dyn_cast<AllocaInst>(Object)) {
+  if (auto *Slot = dyn_cast<AllocaInst>(Object))
     Slot->setAlignment(std::max(Wanted, Slot->getAlign()));
-  } else if (auto &Variable = *cast<GlobalVariable>(Object);
-             !isDynamicShared(Variable)) {
-    alignVariable(Variable, Wanted);
-  } else {
-    for (GlobalVariable &Alias : Variable.getParent()->globals())
-      if (isDynamicShared(Alias))
-        alignVariable(Alias, Wanted);
-  }
+  else
+    alignVariable(*cast<GlobalVariable>(Object), Wanted);
   return Known = Wanted;
 }
 

@@ -106,7 +106,8 @@ static bool rewriteLargeStores(Function &F, PassContext &Context) {
   for (Instruction &I : instructions(F))
     if (auto *Store = dyn_cast<StoreInst>(&I);
         Store && isLargeStore(*Store) &&
-        (isCopyInDisguise(*Store) || repeatedByte(*Store)))
+        (repeatedByte(*Store) ||
+         (isCopyInDisguise(*Store) && !Context.hasParameter("early"))))
       Stores.push_back(Store);
   for (StoreInst *Store : Stores) {
     if (Value *Byte = repeatedByte(*Store)) {
@@ -292,7 +293,11 @@ static bool alignWideAccesses(Function &F, const VariableSet &Pinned,
         Layout.getTypeStoreSize(I.getAccessType()).getKnownMinValue();
     Align Wanted = commonAlignment(WidestAccess, Bytes);
     Align Stated = getLoadStoreAlignment(&I);
-    if (Stated >= Wanted || !isa<GlobalVariable>(getUnderlyingObject(Pointer)))
+    auto *Variable = dyn_cast<GlobalVariable>(getUnderlyingObject(Pointer));
+    // Kernels read a shared array of floats as float4, because nvcc aligns it.
+    if (Variable && Variable->getAddressSpace() == ADDRESS_SPACE_SHARED)
+      Changed |= alignAsPromised(*Variable, std::min(Stated, Wanted), Pinned);
+    if (Stated >= Wanted || !Variable)
       continue;
     Align Raised =
         PointerAlignment(*Pointer, Stated, Layout, Pinned).raiseTo(Wanted);
@@ -310,6 +315,8 @@ bool expandMemoryCopies(Module &M, PassContext &Context) {
   bool Changed = false;
   for (Function &F : M) {
     Changed |= rewriteLargeStores(F, Context);
+    if (Context.hasParameter("early"))
+      continue;
     Changed |= alignWideAccesses(F, Pinned, Context);
     // A loop keeps a stack slot in memory, which decides about short copies.
     Expander Copies(F, Pinned, Context);

@@ -1,6 +1,6 @@
 #include "passes/nvvm/CudaAtomics.h"
-#include "passes/nvvm/Marks.h"
 #include "passes/nvvm/FlushingAtomics.h"
+#include "passes/nvvm/Marks.h"
 
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"

@@ -246,8 +246,8 @@ TEST_F(LegalizeInitializers, StatesTheAlignmentThatTheOptimiserAssumes) {
 }
 
 TEST_F(LegalizeInitializers, LeavesWhatThePrinterGetsRight) {
-  expectUntouched(
-      withX(R"({i1, i6, half, <2 x half>, i128, [2 x double], ptr, i64, ptr, i8} {
+  expectUntouched(withX(
+      R"({i1, i6, half, <2 x half>, i128, [2 x double], ptr, i64, ptr, i8} {
     i1 true, i6 3, half 1.0, <2 x half> <half 1.0, half 2.0>, i128 -1,
     [2 x double] [double 1.0, double 2.0], ptr @f,
     i64 ptrtoint (ptr getelementptr (i8, ptr @generic, i64 4) to i64),

@@ -68,7 +68,8 @@ TEST(CommandLine, WritesNoFormatUnderAnothersName) {
 
 TEST(CommandLine, CollectsDifferentGpus) {
   EXPECT_EQ(parse({"-arch=compute_80"}).Cpu, "sm_80");
-  EXPECT_THAT(parse({"-mcpu=sm_80,sm_90", "-arch=sm_80", "-mcpu=sm_86"}).MoreCpus,
+  EXPECT_THAT(
+      parse({"-mcpu=sm_80,sm_90", "-arch=sm_80", "-mcpu=sm_86"}).MoreCpus,
       ElementsAre("sm_90", "sm_86"));
   EXPECT_THAT(refusal({"-mcpu=sm_80,sm_90", "--report=r", "-o", "a.fatbin"}),
               HasSubstr("one GPU"));
