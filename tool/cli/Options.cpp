@@ -242,7 +242,7 @@ static std::vector<Option> targetOptions() {
        useFastMath},
       {"atomics", Option::Required, "exact|cuda",
        "With cuda, atomic updates are relaxed and device-wide, as atomicAdd "
-       "is, whatever the IR says",
+       "is, unless the IR gives a scope or a weaker ordering",
        setAtomics},
   };
 }
