@@ -165,13 +165,26 @@ static void alignVariable(GlobalVariable &Variable, Align Wanted) {
       Raise(Alias);
 }
 
-bool alignAsPromised(GlobalVariable &Variable, Align Promised,
-                     const VariableSet &Pinned) {
-  Promised = std::min(Promised, WidestAccess);
-  if (!isMovable(Variable, Pinned) || declaredAlignment(Variable) >= Promised)
+bool alignSharedAsPromised(const Value &Pointer, Align Promised,
+                           const VariableSet &Pinned) {
+  unsigned Space = Pointer.getType()->getPointerAddressSpace();
+  if (Space != NVPTXAS::ADDRESS_SPACE_SHARED &&
+      Space != NVPTXAS::ADDRESS_SPACE_GENERIC)
     return false;
-  alignVariable(Variable, Promised);
-  return true;
+  Promised = std::min(Promised, WidestAccess);
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(&Pointer, Objects);
+  bool Changed = false;
+  for (const Value *Object : Objects)
+    if (const auto *Variable = dyn_cast<GlobalVariable>(Object);
+        Variable &&
+        Variable->getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED &&
+        isMovable(*Variable, Pinned) &&
+        declaredAlignment(*Variable) < Promised) {
+      alignVariable(const_cast<GlobalVariable &>(*Variable), Promised);
+      Changed = true;
+    }
+  return Changed;
 }
 
 Align PointerAlignment::raiseTo(Align Wanted) {

@@ -22,9 +22,10 @@ using VariableSet = llvm::DenseSet<const llvm::GlobalVariable *>;
 /// padding could take a kernel or the module past ptxas's limit for the space.
 VariableSet variablesWithoutRoom(const llvm::Module &M);
 
-/// Aligns a variable as far as an access to it assumes, if it can be moved.
-bool alignAsPromised(llvm::GlobalVariable &Variable, llvm::Align Promised,
-                     const VariableSet &Pinned);
+/// Aligns the shared variables behind a pointer as far as an access assumes.
+/// Kernels read a shared array of floats as float4, because nvcc does this.
+bool alignSharedAsPromised(const llvm::Value &Pointer, llvm::Align Promised,
+                           const VariableSet &Pinned);
 
 /// How far a pointer is aligned, or could be if its object were moved.
 class PointerAlignment {

@@ -293,11 +293,8 @@ static bool alignWideAccesses(Function &F, const VariableSet &Pinned,
         Layout.getTypeStoreSize(I.getAccessType()).getKnownMinValue();
     Align Wanted = commonAlignment(WidestAccess, Bytes);
     Align Stated = getLoadStoreAlignment(&I);
-    auto *Variable = dyn_cast<GlobalVariable>(getUnderlyingObject(Pointer));
-    // Kernels read a shared array of floats as float4, because nvcc aligns it.
-    if (Variable && Variable->getAddressSpace() == ADDRESS_SPACE_SHARED)
-      Changed |= alignAsPromised(*Variable, std::min(Stated, Wanted), Pinned);
-    if (Stated >= Wanted || !Variable)
+    Changed |= alignSharedAsPromised(*Pointer, Stated, Pinned);
+    if (Stated >= Wanted || !isa<GlobalVariable>(getUnderlyingObject(Pointer)))
       continue;
     Align Raised =
         PointerAlignment(*Pointer, Stated, Layout, Pinned).raiseTo(Wanted);
