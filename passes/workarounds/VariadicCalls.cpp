@@ -7,6 +7,7 @@
 #include "passes/utils/Interfaces.h"
 #include "passes/workarounds/Workarounds.h"
 
+#include "llvm/IR/DataLayout.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/Utils/Local.h"
 

@@ -1,6 +1,7 @@
 #include "passes/workarounds/VectorCombine.h"
 #include "passes/workarounds/Workarounds.h"
 
+#include "llvm/IR/DataLayout.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/PassInstrumentation.h"

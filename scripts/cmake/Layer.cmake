@@ -15,6 +15,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC 12 raises these falsely, inside std::string and LLVM's containers.
   add_compile_options(-Wno-array-bounds -Wno-restrict -Wno-uninitialized
     -Wno-maybe-uninitialized)
+else()
+  # ccache may return a precompiled header that is older than a system header.
+  add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
 endif()
 if(NVPTX_OPT_SANITIZE)
   add_compile_options(-fsanitize=${NVPTX_OPT_SANITIZE} -fno-sanitize-recover=all)
