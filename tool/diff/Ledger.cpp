@@ -1,6 +1,7 @@
 #include "tool/diff/Ledger.h"
 #include "passes/nvvm/Kernels.h"
 
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 

@@ -3,6 +3,7 @@
 
 #include "tool/ptx/Statements.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace nvptxopt {
