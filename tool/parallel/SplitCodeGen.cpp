@@ -3,6 +3,7 @@
 #include "tool/ptx/MergePtx.h"
 
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Error.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;

@@ -42,7 +42,7 @@ public:
 
   void trap(const llvm::Twine &Problem) { Gpu.stop(Ending::Trapped, Problem); }
   /// What stands for a value that PTX leaves undefined.
-  uint64_t garbage() const { return Gpu.garbage() * 0x0101010101010101; }
+  uint64_t garbage() const { return Gpu.garbage() * 0x0101010101010101ULL; }
   /// The host's address for the instruction's access at the operand `Base`.
   uint8_t *locate(const Instruction &I, Slot Base, unsigned Size, Use Kind);
   Address addressOf(const Instruction &I, Slot Base) const;

@@ -6,6 +6,7 @@
 #include "tool/fuzz/executor/Decoder.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 

@@ -2,6 +2,7 @@
 
 #include "tool/fuzz/machine/Machine.h"
 
+#include "llvm/Support/Alignment.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/raw_ostream.h"
 

@@ -107,10 +107,12 @@ void Machine::releaseWaits() {
   };
   if (!WarpsAlive || Result.How != Ending::Finished || FirstIn(Thread::Ready))
     return;
-  if ((Running = FirstIn(Thread::AtMeeting)))
+  Running = FirstIn(Thread::AtMeeting);
+  if (Running)
     return record(Ending::Trapped,
                   "a warp operation that its lanes do not reach together");
-  if (!(Running = FirstIn(Thread::AtBarrier)))
+  Running = FirstIn(Thread::AtBarrier);
+  if (!Running)
     Running = FirstIn(Thread::InBarrier);
   record(Ending::Trapped, "a barrier that its threads do not all reach");
 }
