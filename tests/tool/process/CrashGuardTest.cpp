@@ -80,6 +80,9 @@ TEST(CrashGuard, ACorruptLibraryIsTheInputsFault) {
 }
 
 TEST(CrashGuard, ALibraryIsReadUnderCaps) {
+  // Under a sanitizer memory has no cap, so the library is not blamed.
+  constexpr bool IsSanitized =
+      LLVM_ADDRESS_SANITIZER_BUILD + LLVM_THREAD_SANITIZER_BUILD != 0;
   auto Read = [] {
     nvptxopt::Config Settings;
     nvptxopt::CrashGuard::watchMemory();
@@ -89,15 +92,15 @@ TEST(CrashGuard, ALibraryIsReadUnderCaps) {
       itimerval Time = {};
       getrlimit(RLIMIT_DATA, &Memory);
       getitimer(ITIMER_VIRTUAL, &Time);
-      bool IsSanitized =
-          LLVM_ADDRESS_SANITIZER_BUILD + LLVM_THREAD_SANITIZER_BUILD != 0;
       if (Time.it_value.tv_sec > 0 &&
           (IsSanitized || Memory.rlim_cur != RLIM_INFINITY))
         llvm::report_bad_alloc_error("");
     });
   };
   EXPECT_EXIT(Read(), testing::ExitedWithCode(1),
-              "cannot read the library 'greedy.bc'.*out of memory");
+              IsSanitized
+                  ? "out of memory"
+                  : "cannot read the library 'greedy.bc'.*out of memory");
 }
 
 TEST(CrashGuard, CorruptBitcodeIsRejectedOrCompiled) {

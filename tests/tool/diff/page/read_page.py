@@ -107,6 +107,15 @@ def wait_for(condition):
     }})()""")
 
 
+def page_down(times):
+    """Browsers scroll on another thread, so each page is awaited."""
+    top = "document.querySelector('#screen').scrollTop"
+    for _ in range(times):
+        before = browser.run(top)
+        press("PageDown")
+        wait_for(f"{top} > {before} + 200")
+
+
 def reload():
     browser.load(browser.run("location.href"))
 
@@ -214,7 +223,8 @@ class Page(unittest.TestCase):
         reload()
         self.assertEqual(read(".at .text"), line)
         # It follows a reader who scrolls away, too.
-        press("e", "PageDown", "PageDown")
+        press("e")
+        page_down(2)
         scrolled_line = "Number(location.hash.split('line=')[1])"
         wait_for(f"{scrolled_line} > 70")
         self.assertGreater(browser.run(scrolled_line), 70)
@@ -230,7 +240,8 @@ class Page(unittest.TestCase):
     def test_keys_go_on_from_the_screen_and_keep_the_place(self):
         browser.load(long_page() + "#step-0")
         point("#steps a", "optimize", click=True)
-        press("n", "e", "PageDown", "PageDown")
+        press("n", "e")
+        page_down(2)
         wait_for("!document.querySelector('.at')")
         press("n")
         self.assertRegex(read(".at .text")[0], r"%v[2-5]\b")
