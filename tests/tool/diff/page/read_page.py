@@ -109,7 +109,7 @@ def wait_for(condition):
 
 def page_down(times):
     """Browsers scroll on another thread, so each page is awaited."""
-    top = "document.querySelector('#screen').scrollTop"
+    top = "document.querySelector('#screen .scroller').scrollTop"
     for _ in range(times):
         before = browser.run(top)
         press("PageDown")
