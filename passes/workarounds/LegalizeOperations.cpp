@@ -76,6 +76,8 @@ static std::optional<Repair> findRepair(const Instruction &I,
                   "dropped a relocation, which PTX cannot spell"};
   if (std::optional<Repair> Found = repairForVectors(*Call, Options))
     return Found;
+  if (std::optional<Repair> Found = repairForBfloatFma(*Call, Options))
+    return Found;
   return repairForArithmetic(*Call, Options);
 }
 

@@ -48,6 +48,10 @@ std::optional<Repair> repairForVectors(const llvm::IntrinsicInst &Call,
 std::optional<Repair> repairForArithmetic(const llvm::IntrinsicInst &Call,
                                           const PassOptions &Options);
 
+// BfloatFma.cpp
+std::optional<Repair> repairForBfloatFma(const llvm::IntrinsicInst &Call,
+                                         const PassOptions &Options);
+
 // WideShifts.cpp
 std::optional<Repair> repairForWideShift(const llvm::Instruction &I);
 
