@@ -140,6 +140,17 @@ private:
       if (!Derived.Mixed)
         Derived.Offsets = offsetsOf(Step);
     }
+    // The order of uses may put a choice ahead of its operands.
+    constexpr unsigned MaxRounds = 4;
+    bool Narrowed =
+        any_of(make_first_range(Uses.Pointers), IsaPred<PHINode, SelectInst>);
+    for (unsigned Round = 0;
+         Round < MaxRounds && std::exchange(Narrowed, false); ++Round)
+      for (auto &[Pointer, Derived] : drop_begin(Uses.Pointers))
+        if (!Derived.Mixed && Derived.Offsets == ByteRange::all()) {
+          Derived.Offsets = offsetsOf(*cast<Instruction>(Pointer));
+          Narrowed |= Derived.Offsets != ByteRange::all();
+        }
   }
 
   /// An operand that has not had its turn yet may still have any offset.
