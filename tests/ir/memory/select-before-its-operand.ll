@@ -6,13 +6,14 @@
 target triple = "nvptx64-nvidia-cuda"
 
 @word = addrspace(1) global i32 7
+@tile = addrspace(3) global i32 undef
 
 define internal i32 @read(ptr %pair, i1 %which) {
   %same = getelementptr i8, ptr %pair, i64 0
   %front = select i1 %which, ptr %same, ptr %pair
   %back = getelementptr i8, ptr %pair, i64 8
   %either = select i1 %which, ptr %back, ptr %pair
-  store ptr %pair, ptr %back
+  store ptr addrspacecast (ptr addrspace(3) @tile to ptr), ptr %back
   %first = load ptr, ptr %front
   %known = load i32, ptr %first
   %second = load ptr, ptr %either
