@@ -10,6 +10,7 @@ import os
 import random
 import resource
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -55,6 +56,7 @@ static void transparent_crc(uint64_t value, const char *name, int print) {
 
 SAME = "agreed with the host"
 TOO_LONG = "passed over: it runs too long on the host"
+MISALIGNED = "passed over: it misaligns a pointer to a packed member"
 FINDING = "with a finding"
 
 
@@ -68,12 +70,17 @@ def check(seed: int, options: argparse.Namespace, folder: Path) -> str:
     (folder / "csmith.h").write_text(HEADER)
     output_of(["csmith", "--seed", str(seed), "--no-argc", "--max-funcs", str(dice.randint(2, 5)),
                "--max-block-depth", "4", "--max-array-dim", "2", "--output", "program.c"], folder)
-    output_of([CLANG, "-w", "-O0", "program.c", "-o", "host"], folder)
+    output_of([CLANG, "-w", "-O0", "-fsanitize=alignment", "-fsanitize-trap=alignment", "program.c",
+               "-o", "host"], folder)
     try:
         checksum = subprocess.run([folder / "host"], check=True, stdout=subprocess.PIPE, text=True,
                                   timeout=HOST_SECONDS).stdout
     except subprocess.TimeoutExpired:
         return TOO_LONG
+    except subprocess.CalledProcessError as failure:
+        if failure.returncode != -signal.SIGILL:
+            raise
+        return MISALIGNED
 
     frontend = dice.choice(FRONTEND_LEVELS)
     flags = f"-mcpu={dice.choice(['sm_75', 'sm_90'])} {dice.choice(LEVELS)}"
