@@ -70,8 +70,9 @@ def check(seed: int, options: argparse.Namespace, folder: Path) -> str:
     (folder / "csmith.h").write_text(HEADER)
     output_of(["csmith", "--seed", str(seed), "--no-argc", "--max-funcs", str(dice.randint(2, 5)),
                "--max-block-depth", "4", "--max-array-dim", "2", "--output", "program.c"], folder)
-    output_of([CLANG, "-w", "-O0", "-fsanitize=alignment", "-fsanitize-trap=alignment", "program.c",
-               "-o", "host"], folder)
+    # The sanitizer would skip volatile accesses.
+    output_of([CLANG, "-w", "-O0", "-fsanitize=alignment", "-fsanitize-trap=alignment", "-Dvolatile=",
+               "program.c", "-o", "host"], folder)
     try:
         checksum = subprocess.run([folder / "host"], check=True, stdout=subprocess.PIPE, text=True,
                                   timeout=HOST_SECONDS).stdout
