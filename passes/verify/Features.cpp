@@ -237,6 +237,14 @@ void Finder::inKernel(const Function &Kernel) {
            "70+:77");
 }
 
+static bool listsNames(const DICompileUnit *Unit) {
+  return Unit->getEmissionKind() == DICompileUnit::FullDebug &&
+         Unit->getNameTableKind() != DICompileUnit::DebugNameTableKind::None &&
+         !(Unit->getGlobalVariables().empty() &&
+           Unit->getRetainedTypes().empty() && Unit->getEnumTypes().empty() &&
+           Unit->getImportedEntities().empty());
+}
+
 void Finder::inModule(const Module &M) {
   inAssembly(nullptr, M.getModuleInlineAsm());
   for (const GlobalAlias &Alias : M.aliases())
@@ -262,6 +270,13 @@ void Finder::inModule(const Module &M) {
       inSignature(F, *F.getFunctionType());
     inBody(F);
   }
+  // Variables and types enter the table of names without any function.
+  if (none_of(M,
+              [](const Function &F) {
+                return !F.isDeclarationForLinker() && hasFullDebugInfo(F);
+              }) &&
+      any_of(M.debug_compile_units(), listsNames))
+    Visit({nullptr, "the name table of the debug information", {"20+:75"}});
 }
 
 void forEachFeatureUse(const Module &M, const GpuTarget &Target,

@@ -14,7 +14,7 @@ namespace nvptxopt {
 
 /// A use of something that not every CPU and PTX version has.
 struct FeatureUse {
-  /// Null for module-level assembly.
+  /// Null for what belongs to the whole module, such as its assembly.
   const llvm::Value *At;
   /// Reads as the subject of "... needs sm_80 or newer".
   const llvm::Twine &What;

@@ -1,0 +1,20 @@
+; The table of names subtracts labels, which needs PTX 7.5, even if no function is described.
+; FLAGS: -mcpu=sm_80 -g
+; CHECK: .version 7.5
+; CHECK: .debug_pubnames
+target triple = "nvptx64-nvidia-cuda"
+
+@row = addrspace(1) global i32 0, !dbg !2
+
+define ptx_kernel void @k() {
+  ret void
+}
+
+!llvm.dbg.cu = !{!0}
+!llvm.module.flags = !{!5}
+!0 = distinct !DICompileUnit(language: DW_LANG_C_plus_plus, file: !1, emissionKind: FullDebug, globals: !{!2})
+!1 = !DIFile(filename: "row.cu", directory: "/")
+!2 = !DIGlobalVariableExpression(var: !3, expr: !DIExpression())
+!3 = distinct !DIGlobalVariable(name: "row", scope: !0, file: !1, type: !4, isDefinition: true)
+!4 = !DIBasicType(name: "int", size: 32, encoding: DW_ATE_signed)
+!5 = !{i32 2, !"Debug Info Version", i32 3}
