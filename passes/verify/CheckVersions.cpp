@@ -69,8 +69,10 @@ void checkVersions(const Module &M, PassContext &Context) {
     const auto *I = dyn_cast_or_null<Instruction>(Use.At);
     if (Found.empty() || (I && isDead(*I)))
       return;
-    if (!Use.At)
+    if (!Use.At && Use.Optional)
       Context.warning(Found);
+    else if (!Use.At)
+      Context.error(Found);
     else if (Use.Optional)
       Context.warning(*Use.At, Found);
     else
