@@ -32,6 +32,9 @@ void completeForwardDeclarations(const ptx::Module &M, ptx::Edits &Changes);
 // UnreachableBlocks.cpp
 void removeUnreachableCode(llvm::Module &M);
 
+// TakenAddresses.cpp
+void keepAddressesTaken(llvm::Module &M);
+
 // DelayedLargeLoads.cpp
 void pinLargeLoads(llvm::Module &M);
 

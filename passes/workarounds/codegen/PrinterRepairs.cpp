@@ -16,6 +16,8 @@ PrinterRepairs::PrinterRepairs(Module &M, const PassOptions &Options)
     declareCyclesAhead(M);
   if (isWorkaroundOn(Options, "unreachable-blocks"))
     removeUnreachableCode(M);
+  if (isWorkaroundOn(Options, "dropped-address-use"))
+    keepAddressesTaken(M);
   if (isWorkaroundOn(Options, "delayed-large-loads"))
     pinLargeLoads(M);
   if (isWorkaroundOn(Options, "bfloat-denormals"))
