@@ -9,7 +9,11 @@ define internal i32 @last([8 x i32] %words) noinline {
 }
 
 define ptx_kernel void @k(ptr %out, i32 %x) {
-  %unused = getelementptr i8, ptr @last, i32 %x
+  br i1 true, label %live, label %dead
+dead:
+  store ptr @last, ptr %out
+  ret void
+live:
   %words = insertvalue [8 x i32] zeroinitializer, i32 %x, 7
   %word = call i32 @last([8 x i32] %words)
   store i32 %word, ptr %out
