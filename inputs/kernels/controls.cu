@@ -44,49 +44,50 @@ extern "C" __global__ void histogram(const int *keys, int *counts, int n) {
 }
 
 // CUB first says how much scratch memory it wants.
-template <typename Call> void measure_cub(const char *name, const int *got, const std::vector<int> &want, Call call) {
+template <typename Call> void measure_cub(const char *name, int *result, const std::vector<int> &want, Call call) {
   size_t size = 0;
   void *scratch = nullptr;
   check_cuda(call(scratch, size));
   check_cuda(cudaMalloc(&scratch, size));
-  measure(name, got, want, [&] { check_cuda(call(scratch, size)); });
+  measure(name, result, want, [&] { check_cuda(call(scratch, size)); });
 }
 
 int main() {
   constexpr int wide = 4 * side, n = wide * wide;
-  float *values = managed_array<float>(n, [](int i) { return (scramble(i) >> 8) / 16777216.f; });
-  float *results = managed_array<float>(n);
+  std::vector<float> values = tabulate(n, fraction);
+  float *in = on_device(values), *results = device_array<float>(n);
   dim3 block(tile, tile);
 
-  const float *a = values, *b = values + side * side;
+  const float *a = values.data(), *b = a + side * side;
   std::vector<float> expected(side * side);
   for (int row = 0; row < side; row++)
     for (int k = 0; k < side; k++)
       for (int column = 0; column < side; column++)
         expected[row * side + column] += a[row * side + k] * b[k * side + column];
-  measure("matmul", results, expected, [&] { matmul<<<dim3(side / tile, side / tile), block>>>(a, b, results, side); });
+  measure("matmul", results, expected,
+          [&] { matmul<<<dim3(side / tile, side / tile), block>>>(in, in + side * side, results, side); });
 
   expected.resize(n);
-  for (int i = 0; i < n; i++) expected[i] = smoothed(values, i % wide, i / wide, wide);
+  for (int i = 0; i < n; i++) expected[i] = smoothed(values.data(), i % wide, i / wide, wide);
   measure("stencil", results, expected,
-          [&] { stencil<<<dim3(wide / tile, wide / tile), block>>>(values, results, wide); });
+          [&] { stencil<<<dim3(wide / tile, wide / tile), block>>>(in, results, wide); });
 
-  int *keys = managed_array<int>(n, [](int i) { return scramble(i) >> 8; });
-  int *small = managed_array<int>(n, [](int i) { return scramble(i) >> 28; });
-  int *out = managed_array<int>(n);
+  std::vector<int> host_keys = tabulate(n, [](int i) -> int { return scramble(i) >> 8; });
+  std::vector<int> host_small = tabulate(n, [](int i) -> int { return scramble(i) >> 28; });
+  int *keys = on_device(host_keys), *small = on_device(host_small), *out = device_array<int>(n);
   std::vector<int> want(bins);
-  for (int i = 0; i < n; i++) want[keys[i] % bins]++;
+  for (int key : host_keys) want[key % bins]++;
   measure("histogram", out, want, [&] {
     check_cuda(cudaMemsetAsync(out, 0, bins * sizeof(int)));
     histogram<<<1024, bins>>>(keys, out, n);
   });
 
-  want.assign(keys, keys + n);
+  want = host_keys;
   std::sort(want.begin(), want.end());
   measure_cub("radix_sort", out, want,
               [&](void *scratch, size_t &size) { return cub::DeviceRadixSort::SortKeys(scratch, size, keys, out, n); });
 
-  std::partial_sum(small, small + n, want.begin());
+  std::partial_sum(host_small.begin(), host_small.end(), want.begin());
   measure_cub("cub_scan", out, want,
               [&](void *scratch, size_t &size) { return cub::DeviceScan::InclusiveSum(scratch, size, small, out, n); });
 }

@@ -20,39 +20,54 @@ inline unsigned scramble(unsigned x) {
   return (x ^ x >> 13) * 0x85ebca77u;
 }
 
-template <typename T> T *managed_array(size_t count) {
+inline float fraction(int i) { return (scramble(i) >> 8) / 16777216.f; }
+
+template <typename Fill> auto tabulate(int count, Fill fill) {
+  std::vector<decltype(fill(0))> values(count);
+  for (int i = 0; i < count; i++) values[i] = fill(i);
+  return values;
+}
+
+template <typename T> T *device_array(size_t count) {
   T *array = nullptr;
-  check_cuda(cudaMallocManaged(&array, count * sizeof(T)));
+  check_cuda(cudaMalloc(&array, count * sizeof(T)));
   return array;
 }
 
-template <typename T, typename Fill> T *managed_array(size_t count, Fill fill) {
-  T *array = managed_array<T>(count);
-  for (size_t i = 0; i < count; i++) array[i] = fill(i);
+template <typename T> T *on_device(const std::vector<T> &values) {
+  T *array = device_array<T>(values.size());
+  check_cuda(cudaMemcpy(array, values.data(), values.size() * sizeof(T), cudaMemcpyDefault));
   return array;
 }
 
 inline bool agrees(int got, int want) { return got == want; }
 inline bool agrees(float got, float want) { return std::fabs(got - want) <= 1e-4f * (1 + std::fabs(want)); }
 
-// Reports the median of 15 runs, after one that moves the pages to the device,
-// and whether `got` then holds what the host computed.
+// Reports the median time of a run, over 15 batches that hide the delay of a launch, and whether
+// `result`, in either memory, then holds what the host computed.
 template <typename T, typename Run>
-void measure(const char *name, const T *got, const std::vector<T> &want, Run run) {
+void measure(const char *name, T *result, const std::vector<T> &want, Run run) {
+  constexpr int batch = 5;
+  // What an earlier kernel left must not pass for this one's result.
+  std::vector<T> got(want.size(), T(-1));
+  size_t bytes = got.size() * sizeof(T);
+  check_cuda(cudaMemcpy(result, got.data(), bytes, cudaMemcpyDefault));
+
   cudaEvent_t start, stop;
   check_cuda(cudaEventCreate(&start));
   check_cuda(cudaEventCreate(&stop));
   std::vector<float> milliseconds(15);
-  run();
   for (float &elapsed : milliseconds) {
-    check_cuda(cudaEventRecord(start));
     run();
+    check_cuda(cudaEventRecord(start));
+    for (int i = 0; i < batch; i++) run();
     check_cuda(cudaEventRecord(stop));
     check_cuda(cudaEventSynchronize(stop));
     check_cuda(cudaEventElapsedTime(&elapsed, start, stop));
   }
   check_cuda(cudaGetLastError());
   std::sort(milliseconds.begin(), milliseconds.end());
-  bool ok = std::equal(want.begin(), want.end(), got, [](T a, T b) { return agrees(b, a); });
-  std::printf("%s %.1f %s\n", name, 1000 * milliseconds[milliseconds.size() / 2], ok ? "ok" : "wrong");
+  check_cuda(cudaMemcpy(got.data(), result, bytes, cudaMemcpyDefault));
+  bool ok = std::equal(want.begin(), want.end(), got.begin(), [](T a, T b) { return agrees(b, a); });
+  std::printf("%s %.1f %s\n", name, 1000 * milliseconds[milliseconds.size() / 2] / batch, ok ? "ok" : "wrong");
 }

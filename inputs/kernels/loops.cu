@@ -1,7 +1,7 @@
 // Ordinary loops, one for each thing that the optimiser does differently from LLVM's.
 #include "harness.h"
 
-constexpr int side = 2048, n = side * side, threads = 256;
+constexpr int side = 4096, n = side * side, threads = 256;
 
 // No peer unrolls a loop whose stride is the size of the block.
 extern "C" __global__ void row_norm(const float *in, float *out, int width) {
@@ -54,12 +54,6 @@ extern "C" __global__ void neighbours(const float *in, float *out, int depth) {
   out[blockIdx.x * threads + threadIdx.x] = sum;
 }
 
-template <typename Reference> std::vector<float> tabulate(int count, Reference reference) {
-  std::vector<float> values(count);
-  for (int i = 0; i < count; i++) values[i] = reference(i);
-  return values;
-}
-
 template <typename Term> float sum_of(int count, Term term) {
   float sum = 0;
   for (int k = 0; k < count; k++) sum += term(k);
@@ -67,37 +61,37 @@ template <typename Term> float sum_of(int count, Term term) {
 }
 
 int main() {
-  const float *in = managed_array<float>(n, [](int i) { return (scramble(i) >> 8) / 16777216.f; });
-  float *out = managed_array<float>(n);
+  std::vector<float> in = tabulate(n, fraction);
+  float *input = on_device(in), *out = device_array<float>(n);
 
   constexpr int width = 16 * threads, rows = n / width;
   measure("row_norm", out, tabulate(rows * threads, [&](int i) {
             return sum_of(16, [&](int k) { return in[i / threads * width + k * threads + i % threads]; });
           }),
-          [&] { row_norm<<<rows, threads>>>(in, out, width); });
+          [&] { row_norm<<<rows, threads>>>(input, out, width); });
 
   constexpr int pitch = n / 64;
   measure("column_sums", out,
           tabulate(pitch, [&](int i) { return sum_of(64, [&](int j) { return in[j * pitch + i] * in[j]; }); }),
-          [&] { column_sums<<<pitch / threads, threads>>>(in, in, out, 64, pitch); });
+          [&] { column_sums<<<pitch / threads, threads>>>(input, input, out, 64, pitch); });
 
   std::vector<float> own = tabulate(n, [&](int i) { return in[i % 64] + i / 64; });
   for (int i = 0; i < n; i++) own[i / 64 * 64 + 20] += own[i];
-  measure("own_row_sums", out, own, [&] { own_row_sums<<<pitch / threads, threads>>>(in, out, 64, 20); });
+  measure("own_row_sums", out, own, [&] { own_row_sums<<<pitch / threads, threads>>>(input, out, 64, 20); });
 
   measure("transpose", out, tabulate(n, [&](int i) { return in[i % side * side + i / side]; }),
-          [&] { transpose<<<1024, threads>>>(in, out, n, side); });
+          [&] { transpose<<<1024, threads>>>(input, out, n, side); });
 
-  constexpr int all = 128 * threads;
+  constexpr int all = 512 * threads;
   measure("outer_products", out, tabulate(96 * all, [&](int e) {
             return sum_of(32, [&](int k) {
               return in[k * 8 + e / all / 12] * in[e % all + (k * 12 + e / all % 12) * threads];
             });
           }),
-          [&] { outer_products<<<all / threads, threads>>>(in, out, 32); });
+          [&] { outer_products<<<all / threads, threads>>>(input, out, 32); });
 
   measure("neighbours", out, tabulate(rows * threads, [&](int i) {
             return sum_of(15, [&](int z) { return in[(i / threads * 15 + z) * threads + (i % threads ^ 1)]; });
           }),
-          [&] { neighbours<<<rows, threads>>>(in, out, 15); });
+          [&] { neighbours<<<rows, threads>>>(input, out, 15); });
 }

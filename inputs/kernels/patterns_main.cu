@@ -3,17 +3,15 @@
 #include "patterns.cu"
 
 int main() {
-  constexpr int n = 1 << 25;
+  constexpr int n = 1 << 24;
   static const float host_table[64] = {EIGHT(0), EIGHT(9), EIGHT(3), EIGHT(5), EIGHT(8), EIGHT(1), EIGHT(7), EIGHT(2)};
-  const float *in = managed_array<float>(n, [](int i) { return (scramble(i) >> 8) / 16777216.f; });
-  Params p = {in, managed_array<float>(n), nullptr, n, 3};
+  const std::vector<float> values = tabulate(n, fraction);
+  const float *in = values.data();
+  Params p = {on_device(values), device_array<float>(n), nullptr, n, 3};
   for (int i = 0; i < 64; i++) p.coef[i] = 1 + i / 8.f;
 
   auto run = [&](const char *name, void (*kernel)(Params), auto reference) {
-    std::vector<float> want(n);
-    for (int i = 0; i < n; i++) want[i] = reference(i);
-    check_cuda(cudaMemset(p.out, 0, n * sizeof(float)));
-    measure(name, p.out, want, [&] { kernel<<<n / 256, 256>>>(p); });
+    measure(name, p.out, tabulate(n, reference), [&] { kernel<<<n / 256, 256>>>(p); });
   };
   auto weighted = [&](int i) { return in[i] * p.coef[(p.shift + i / 256) & 63]; };
   auto eight_of = [&](const float *entries) {

@@ -41,21 +41,21 @@ int main() {
   RanksLower lower{table};
   HigherRanked higher{lower};
 
-  int *in = managed_array<int>(n, [](int i) { return scramble(i) >> 8; });
-  int *out = managed_array<int>(n);
+  std::vector<int> values = tabulate(n, [](int i) -> int { return scramble(i) >> 8; });
+  int *in = on_device(values), *out = device_array<int>(n);
   std::vector<int> want(n);
 
-  std::transform(in, in + n, want.begin(), lookup);
+  std::transform(values.begin(), values.end(), want.begin(), lookup);
   measure("transform", out, want, [&] { thrust::transform(thrust::device, in, in + n, out, lookup); });
 
-  std::partial_sum(in, in + n, want.begin(), higher);
+  std::partial_sum(values.begin(), values.end(), want.begin(), higher);
   measure("scan", out, want, [&] { thrust::inclusive_scan(thrust::device, in, in + n, out, higher); });
 
   int highest = 0;
   measure("reduce", &highest, std::vector<int>{want.back()},
           [&] { highest = thrust::reduce(thrust::device, in, in + n, 0, higher); });
 
-  want.assign(in, in + n);
+  want = values;
   std::sort(want.begin(), want.end(), lower);
   measure("sort", out, want, [&] {
     cudaMemcpy(out, in, n * sizeof(int), cudaMemcpyDefault);
