@@ -8,9 +8,9 @@ must return 0, and `nvptx-fuzz --main FILE` replays it. Exits with 1 if there is
 import argparse
 import os
 import random
+import re
 import resource
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
@@ -56,12 +56,17 @@ static void transparent_crc(uint64_t value, const char *name, int print) {
 
 SAME = "agreed with the host"
 TOO_LONG = "passed over: it runs too long on the host"
-MISALIGNED = "passed over: it misaligns a pointer to a packed member"
 FINDING = "with a finding"
 
 
 def output_of(command: list[str], folder: Path) -> str:
     return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def alignment_flags(program: str) -> list[str]:
+    """Csmith points plain pointers at packed members. Where it may have, let no pointer promise alignment."""
+    may_misalign = "#pragma pack" in program and re.search(r"&[^ ,;]*\.f\d", program)
+    return ["-fmax-type-align=1"] if may_misalign else []
 
 
 def check(seed: int, options: argparse.Namespace, folder: Path) -> str:
@@ -70,22 +75,17 @@ def check(seed: int, options: argparse.Namespace, folder: Path) -> str:
     (folder / "csmith.h").write_text(HEADER)
     output_of(["csmith", "--seed", str(seed), "--no-argc", "--max-funcs", str(dice.randint(2, 5)),
                "--max-block-depth", "4", "--max-array-dim", "2", "--output", "program.c"], folder)
-    # The sanitizer would skip volatile accesses.
-    output_of([CLANG, "-w", "-O0", "-fsanitize=alignment", "-fsanitize-trap=alignment", "-Dvolatile=",
-               "program.c", "-o", "host"], folder)
+    common = ["-w", *alignment_flags((folder / "program.c").read_text())]
+    output_of([CLANG, *common, "-O0", "program.c", "-o", "host"], folder)
     try:
         checksum = subprocess.run([folder / "host"], check=True, stdout=subprocess.PIPE, text=True,
                                   timeout=HOST_SECONDS).stdout
     except subprocess.TimeoutExpired:
         return TOO_LONG
-    except subprocess.CalledProcessError as failure:
-        if failure.returncode != -signal.SIGILL:
-            raise
-        return MISALIGNED
 
     frontend = dice.choice(FRONTEND_LEVELS)
     flags = f"-mcpu={dice.choice(['sm_75', 'sm_90'])} {dice.choice(LEVELS)}"
-    module = output_of([CLANG, "--target=nvptx64-nvidia-cuda", "-march=sm_75", "-ffreestanding", "-w",
+    module = output_of([CLANG, "--target=nvptx64-nvidia-cuda", "-march=sm_75", "-ffreestanding", *common,
                         "-idirafter", "/usr/include", f"-DEXPECTED={checksum}u", *frontend.split(),
                         "-S", "-emit-llvm", "program.c", "-o", "-"], folder)
     case = folder / f"csmith-{seed}.ll"
