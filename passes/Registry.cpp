@@ -1,5 +1,6 @@
 #include "passes/Registry.h"
 #include "passes/support/PassRequest.h"
+#include "passes/workarounds/InlinerGuard.h"
 #include "passes/workarounds/VectorCombine.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -171,6 +172,7 @@ void registerPasses(PassBuilder &Builder, const PassOptions &Options) {
     return;
   for (const RegisteredPass &Row : registeredPasses())
     Callbacks->addClassToPassName(Row.Name, Row.Name);
+  guardInliners(*Callbacks, Options);
   guardVectorCombine(*Callbacks, Options);
 }
 

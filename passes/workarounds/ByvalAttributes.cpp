@@ -5,6 +5,7 @@
 #include "passes/workarounds/ByvalAttributes.h"
 #include "passes/support/PassRequest.h"
 #include "passes/utils/Signature.h"
+#include "passes/workarounds/InlinerGuard.h"
 #include "passes/workarounds/Workarounds.h"
 
 #include "llvm/IR/InstrTypes.h"
@@ -16,11 +17,12 @@ namespace nvptxopt {
 
 /// The inliner gives a callee that only reads memory the caller's object in
 /// place of a copy, even if the callee compares the two addresses.
-static bool keepCopyWhenInlined(Function &F) {
+bool keepCopyWhenInlined(Function &F, const PassOptions &Options) {
   auto ShowsAddress = [](const Argument &Param) {
     return Param.hasByValAttr() && !Param.hasNoCaptureAttr();
   };
-  if (!F.onlyReadsMemory() || none_of(F.args(), ShowsAddress))
+  if (!F.onlyReadsMemory() || none_of(F.args(), ShowsAddress) ||
+      !isWorkaroundOn(Options, "byval-copy-inlined-away"))
     return false;
   F.setMemoryEffects(F.getMemoryEffects() |
                      MemoryEffects::argMemOnly(ModRefInfo::Mod));
@@ -39,8 +41,7 @@ static bool allowTailRecursion(Argument &Param) {
 }
 
 bool weakenByvalAttributes(Function &F, const PassOptions &Options) {
-  bool Changed = isWorkaroundOn(Options, "byval-copy-inlined-away") &&
-                 keepCopyWhenInlined(F);
+  bool Changed = keepCopyWhenInlined(F, Options);
   Changed |= isWorkaroundOn(Options, "byval-tail-recursion") &&
              count_if(F.args(), allowTailRecursion);
   return Changed;

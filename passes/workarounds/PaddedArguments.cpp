@@ -12,6 +12,7 @@
 #include "passes/utils/Interfaces.h"
 #include "passes/utils/Signature.h"
 #include "passes/utils/Words.h"
+#include "passes/workarounds/InlinerGuard.h"
 #include "passes/workarounds/Workarounds.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -78,19 +79,21 @@ static bool isInlinedWhole(Type *Ty, const DataLayout &Layout) {
   return Layout.getTypeStoreSize(Ty) == Layout.getTypeAllocSize(Ty);
 }
 
-static bool keepPadding(CallBase &Call, PassContext &Context) {
-  bool Changed = false;
+static bool needsWords(CallBase &Call, unsigned Index, bool OnlyForInliner) {
+  Type *Ty = Call.getParamByValType(Index);
+  return hasWords(Ty) &&
+         !(OnlyForInliner && isInlinedWhole(Ty, Call.getDataLayout())) &&
+         losesData(Call, Index, Ty);
+}
+
+/// Returns the indices of the arguments that it changed.
+static SmallVector<unsigned> passAsWords(CallBase &Call, bool OnlyForInliner) {
+  SmallVector<unsigned> Changed;
   // The variadic arguments are copied as bytes.
   for (unsigned Index : seq(Call.getFunctionType()->getNumParams())) {
-    Type *Ty = Call.getParamByValType(Index);
-    if (!hasWords(Ty) ||
-        (Context.hasParameter("early") &&
-         isInlinedWhole(Ty, Call.getDataLayout())) ||
-        !losesData(Call, Index, Ty))
+    if (!needsWords(Call, Index, OnlyForInliner))
       continue;
-    Context.remark(Call, "argument " + Twine(Index + 1) +
-                             " is passed as words, to keep the bits between "
-                             "its fields");
+    Type *Ty = Call.getParamByValType(Index);
     Attribute Words = Attribute::getWithByValType(
         Ty->getContext(), wordsFor(Ty, Call.getDataLayout()));
     // The memory passes only look into calls that agree with their callee.
@@ -101,9 +104,14 @@ static bool keepPadding(CallBase &Call, PassContext &Context) {
     }
     relaxMustTail(Call);
     Call.addParamAttr(Index, Words);
-    Changed = true;
+    Changed.push_back(Index);
   }
   return Changed;
+}
+
+void keepPaddingWhenInlined(CallBase &Call, const PassOptions &Options) {
+  if (isWorkaroundOn(Options, "byval-padding"))
+    passAsWords(Call, /*OnlyForInliner=*/true);
 }
 
 bool keepByvalPadding(Module &M, PassContext &Context) {
@@ -111,7 +119,12 @@ bool keepByvalPadding(Module &M, PassContext &Context) {
     return false;
   bool Changed = false;
   for (CallBase *Call : realCalls(M))
-    Changed |= keepPadding(*Call, Context);
+    for (unsigned Index : passAsWords(*Call, Context.hasParameter("early"))) {
+      Context.remark(*Call, "argument " + Twine(Index + 1) +
+                                " is passed as words, to keep the bits between "
+                                "its fields");
+      Changed = true;
+    }
   return Changed;
 }
 
