@@ -5,6 +5,7 @@
 
 #include "passes/support/PassContext.h"
 #include "passes/utils/Calls.h"
+#include "passes/utils/Lanes.h"
 #include "passes/utils/Reflect.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -53,21 +54,13 @@ static bool isSinglePrecision(const Instruction &I) {
 /// which gives zero for the largest divisors.
 static Value *divideFullRange(IRBuilderBase &Builder, Value *Dividend,
                               Value *Divisor) {
-  auto *Vector = dyn_cast<FixedVectorType>(Dividend->getType());
-  if (!Vector)
-    return Builder.CreateIntrinsic(
-        flushes(*Builder.GetInsertBlock()->getParent())
-            ? Intrinsic::nvvm_div_full_ftz
-            : Intrinsic::nvvm_div_full,
-        {Dividend, Divisor});
-  Value *Quotient = PoisonValue::get(Vector);
-  for (unsigned Lane : seq(Vector->getNumElements())) {
-    Value *Top = Builder.CreateExtractElement(Dividend, Lane);
-    Value *Bottom = Builder.CreateExtractElement(Divisor, Lane);
-    Quotient = Builder.CreateInsertElement(
-        Quotient, divideFullRange(Builder, Top, Bottom), Lane);
-  }
-  return Quotient;
+  Intrinsic::ID Divide = flushes(*Builder.GetInsertBlock()->getParent())
+                             ? Intrinsic::nvvm_div_full_ftz
+                             : Intrinsic::nvvm_div_full;
+  return buildByLanes(Builder, Dividend->getType(), {Dividend, Divisor},
+                      [&](ArrayRef<Value *> Operands) {
+                        return Builder.CreateIntrinsic(Divide, Operands);
+                      });
 }
 
 static bool forbidApproximation(Instruction &I) {

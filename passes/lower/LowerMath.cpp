@@ -19,6 +19,7 @@
 #include "passes/lower/StrictFloat.h"
 #include "passes/support/PassContext.h"
 #include "passes/utils/Calls.h"
+#include "passes/utils/Reflect.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -101,32 +102,51 @@ static Values callScalar(IRBuilderBase &Builder, const MathFunction &Math,
   return Results;
 }
 
+/// Computes in `Wide`, which is `Real` itself unless that has 16 bits.
 static Values callForLane(IRBuilderBase &Builder, const MathFunction &Math,
-                          Type *Real, Values Arguments) {
-  if (!Real->is16bitFPTy())
-    return callScalar(Builder, Math, Real, Arguments);
+                          Type *Real, Type *Wide, Values Arguments) {
   for (Value *&Argument : Arguments)
     if (Argument->getType() == Real)
-      Argument = Builder.CreateFPExt(Argument, Builder.getFloatTy());
-  Values Results = callScalar(Builder, Math, Builder.getFloatTy(), Arguments);
+      Argument = Builder.CreateFPExt(Argument, Wide);
+  Values Results = callScalar(Builder, Math, Wide, Arguments);
   for (Value *&Result : Results)
-    if (Result->getType()->isFloatTy())
+    if (Result->getType() == Wide)
       Result = Builder.CreateFPTrunc(Result, Real);
   return Results;
 }
 
+/// The type of the library function that serves `Real`. The denormals of a
+/// bfloat are also a float's, so where floats lose theirs it takes a double.
+static Type *libraryType(IRBuilderBase &Builder, const MathFunction &Math,
+                         Type *Real, const MathOptions &Options) {
+  if (!Real->is16bitFPTy())
+    return Real;
+  const Function &F = *Builder.GetInsertBlock()->getParent();
+  bool FloatsFlush =
+      flushesToZero(*F.getParent(), Options) ||
+      F.getDenormalMode(APFloat::IEEEsingle()) != DenormalMode::getIEEE();
+  bool MayApproximate =
+      Builder.getFastMathFlags().approxFunc() && Math.hasApproximateForm();
+  return Real->isBFloatTy() && FloatsFlush && !MayApproximate
+             ? Builder.getDoubleTy()
+             : Builder.getFloatTy();
+}
+
 static Values callForAllLanes(IRBuilderBase &Builder, const MathFunction &Math,
-                              Type *Real, const Values &Arguments) {
+                              Type *Real, const Values &Arguments,
+                              const MathOptions &Options) {
+  Type *Wide = libraryType(Builder, Math, Real->getScalarType(), Options);
   auto *Vector = dyn_cast<FixedVectorType>(Real);
   if (!Vector)
-    return callForLane(Builder, Math, Real, Arguments);
+    return callForLane(Builder, Math, Real, Wide, Arguments);
   Values Results;
   for (unsigned Lane : seq(Vector->getNumElements())) {
     Values Scalars = Arguments;
     for (Value *&Scalar : Scalars)
       if (Scalar->getType()->isVectorTy())
         Scalar = Builder.CreateExtractElement(Scalar, Lane);
-    Scalars = callForLane(Builder, Math, Vector->getElementType(), Scalars);
+    Scalars =
+        callForLane(Builder, Math, Vector->getElementType(), Wide, Scalars);
     for (auto [Index, Scalar] : enumerate(Scalars)) {
       if (Lane == 0)
         Results.push_back(
@@ -180,7 +200,7 @@ static Value *build(IRBuilderBase &Builder, Instruction &At, MathFunction Math,
     for (Value *&Argument : Arguments)
       if (!isGuaranteedNotToBeUndefOrPoison(Argument))
         Argument = Builder.CreateFreeze(Argument);
-  Values Results = callForAllLanes(Builder, Math, Real, Arguments);
+  Values Results = callForAllLanes(Builder, Math, Real, Arguments, Options);
   auto *Pair = dyn_cast<StructType>(At.getType());
   if (!Pair)
     return Results.front();

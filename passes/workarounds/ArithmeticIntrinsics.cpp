@@ -67,12 +67,11 @@ static Value *divideFixedPoint(IRBuilderBase &Builder, Instruction &I) {
   return Builder.CreateTrunc(Quotient, I.getType());
 }
 
-static Value *canonicalizeAsFloat(IRBuilderBase &Builder, Instruction &I) {
-  Value *Float = Builder.CreateFPExt(
-      I.getOperand(0), I.getType()->getWithNewType(Builder.getFloatTy()));
-  return Builder.CreateFPTrunc(
-      Builder.CreateUnaryIntrinsic(Intrinsic::canonicalize, Float),
-      I.getType());
+/// Only a NaN changes. A way through floats would flush where those do.
+static Value *quietNan(IRBuilderBase &Builder, Instruction &I) {
+  Value *Real = Builder.CreateFreeze(I.getOperand(0));
+  return Builder.CreateSelect(Builder.createIsFPClass(Real, fcNan),
+                              ConstantFP::getQNaN(I.getType()), Real);
 }
 
 static std::optional<RoundingMode> roundingOf(const Instruction &Truncation) {
@@ -134,7 +133,7 @@ std::optional<Repair> repairForArithmetic(const IntrinsicInst &Call,
     return Repair{"arithmetic-intrinsics", divideFixedPoint, Expanded};
   case Intrinsic::canonicalize:
     if (Width == 16 && (!Ty->isHalfTy() || Options.Target.sm() < 53))
-      return Repair{"arithmetic-intrinsics", canonicalizeAsFloat, Expanded};
+      return Repair{"arithmetic-intrinsics", quietNan, Expanded};
     break;
   case Intrinsic::fptrunc_round:
     if (roundingOf(Call) != RoundingMode::NearestTiesToAway)

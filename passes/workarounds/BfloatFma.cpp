@@ -4,6 +4,7 @@
 // would.
 
 #include "passes/support/PassContext.h"
+#include "passes/utils/Lanes.h"
 #include "passes/workarounds/Operations.h"
 #include "passes/workarounds/Workarounds.h"
 
@@ -28,19 +29,12 @@ static Value *roundToOdd(IRBuilderBase &Builder, ArrayRef<Value *> Operands) {
 }
 
 static Value *roundOnce(IRBuilderBase &Builder, Instruction &Fma) {
-  auto *Vector = dyn_cast<FixedVectorType>(Fma.getType());
-  Value *Result = PoisonValue::get(Fma.getType());
-  for (uint64_t Lane : seq(Vector ? Vector->getNumElements() : 1)) {
-    auto Operands =
-        map_to_vector(cast<CallInst>(Fma).args(), [&](Value *Operand) {
-          return Vector ? Builder.CreateExtractElement(Operand, Lane) : Operand;
-        });
-    Value *Scalar = Builder.CreateFPTrunc(roundToOdd(Builder, Operands),
-                                          Builder.getBFloatTy());
-    Result =
-        Vector ? Builder.CreateInsertElement(Result, Scalar, Lane) : Scalar;
-  }
-  return Result;
+  return buildByLanes(
+      Builder, Fma.getType(), SmallVector<Value *>(cast<CallInst>(Fma).args()),
+      [&](ArrayRef<Value *> Operands) {
+        return Builder.CreateFPTrunc(roundToOdd(Builder, Operands),
+                                     Builder.getBFloatTy());
+      });
 }
 
 std::optional<Repair> repairForBfloatFma(const IntrinsicInst &Call,

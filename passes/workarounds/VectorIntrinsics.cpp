@@ -2,6 +2,7 @@
 // few vector types that PTX has.
 
 #include "passes/support/PassOptions.h"
+#include "passes/utils/Lanes.h"
 #include "passes/workarounds/Operations.h"
 
 #include "llvm/Analysis/VectorUtils.h"
@@ -20,17 +21,12 @@ static unsigned lanesOf(const Value *V) {
 
 static Value *callByLanes(IRBuilderBase &Builder, Instruction &I) {
   auto &Call = cast<IntrinsicInst>(I);
-  Value *Result = PoisonValue::get(Call.getType());
-  for (unsigned Lane = 0; Lane != lanesOf(&Call); ++Lane) {
-    SmallVector<Value *, 3> Arguments;
-    for (Value *Whole : Call.args())
-      Arguments.push_back(
-          lanesOf(Whole) ? Builder.CreateExtractElement(Whole, Lane) : Whole);
-    Value *Scalar = Builder.CreateIntrinsic(Call.getType()->getScalarType(),
-                                            Call.getIntrinsicID(), Arguments);
-    Result = Builder.CreateInsertElement(Result, Scalar, Lane);
-  }
-  return Result;
+  return buildByLanes(
+      Builder, Call.getType(), SmallVector<Value *>(Call.args()),
+      [&](ArrayRef<Value *> Arguments) {
+        return Builder.CreateIntrinsic(Call.getType()->getScalarType(),
+                                       Call.getIntrinsicID(), Arguments);
+      });
 }
 
 static Value *loadByLanes(IRBuilderBase &Builder, Instruction &I) {

@@ -4,6 +4,7 @@
 // denormals, which ptxas inlines again.
 
 #include "passes/nvvm/GpuTarget.h"
+#include "passes/utils/Lanes.h"
 #include "passes/workarounds/Denormals.h"
 #include "passes/workarounds/codegen/PrinterFaults.h"
 
@@ -82,32 +83,26 @@ static Function &helperFor(Instruction &I) {
 
 static void callHelper(Instruction &I) {
   IRBuilder<> Builder(&I);
-  auto *Vector = dyn_cast<FixedVectorType>(I.getType());
-  Value *Result = PoisonValue::get(I.getType());
-  for (uint64_t Lane : seq(Vector ? Vector->getNumElements() : 1)) {
-    SmallVector<Value *> Inputs;
-    for (Value *Input : inputsOf(I))
-      Inputs.push_back(Input->getType()->isVectorTy()
-                           ? Builder.CreateExtractElement(Input, Lane)
-                           : Input);
-    Value *Scalar = Builder.CreateCall(&helperFor(I), Inputs);
-    Result =
-        Vector ? Builder.CreateInsertElement(Result, Scalar, Lane) : Scalar;
-  }
-  I.replaceAllUsesWith(Result);
+  I.replaceAllUsesWith(
+      buildByLanes(Builder, I.getType(), SmallVector<Value *>(inputsOf(I)),
+                   [&](ArrayRef<Value *> Inputs) {
+                     return Builder.CreateCall(&helperFor(I), Inputs);
+                   }));
   I.eraseFromParent();
 }
 
 /// Whether the back end expands `I` into operations that go through floats.
 static bool hidesBfloatOperations(const Instruction &I,
                                   const GpuTarget &Target) {
-  if (Target.sm() >= 90 || !I.getType()->getScalarType()->isBFloatTy())
+  if (!I.getType()->getScalarType()->isBFloatTy())
     return false;
   if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
-    return Update->isFloatingPointOperation();
+    return Target.sm() < 90 && Update->isFloatingPointOperation();
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
-  return Call && Call->getCalledFunction()->getName().starts_with(
-                     "llvm.vector.reduce.");
+  return Call &&
+         (Call->getIntrinsicID() == Intrinsic::powi ||
+          (Target.sm() < 90 && Call->getCalledFunction()->getName().starts_with(
+                                   "llvm.vector.reduce.")));
 }
 
 /// Moves `I`, as it is, into a function of its own.
@@ -120,7 +115,9 @@ static void outline(Instruction &I) {
   IRBuilder<> Builder(&I);
   I.replaceAllUsesWith(Builder.CreateCall(Helper, Inputs));
   for (auto [Input, Param] : zip_equal(inputsOf(I), Helper->args()))
-    Input.set(&Param);
+    // The back end expands a power only if it sees the exponent.
+    if (!isa<ConstantInt>(Input))
+      Input.set(&Param);
   Builder.SetInsertPoint(BasicBlock::Create(I.getContext(), "", Helper));
   Builder.SetCurrentDebugLocation({});
   I.removeFromParent();
@@ -135,10 +132,10 @@ void isolateBfloatOperations(Module &M, const GpuTarget &Target) {
     if (F.getDenormalMode(APFloat::IEEEsingle()).Output ==
         DenormalMode::PreserveSign)
       for (Instruction &I : make_early_inc_range(instructions(F))) {
-        if (goesThroughFloats(I, Target))
-          callHelper(I);
-        else if (hidesBfloatOperations(I, Target))
+        if (hidesBfloatOperations(I, Target))
           outline(I);
+        else if (goesThroughFloats(I, Target))
+          callHelper(I);
       }
 }
 

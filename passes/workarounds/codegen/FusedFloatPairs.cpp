@@ -3,6 +3,7 @@
 // respects .rn on single floats, so such a product is made lane by lane.
 
 #include "passes/support/PassOptions.h"
+#include "passes/utils/Lanes.h"
 #include "passes/workarounds/Workarounds.h"
 #include "passes/workarounds/codegen/BackEndFaults.h"
 
@@ -34,15 +35,11 @@ bool splitFusablePairs(Function &F, const PassOptions &Options) {
     if (!mustBeRounded(I))
       continue;
     IRBuilder<> Builder(&I);
-    Value *Lanes = PoisonValue::get(I.getType());
-    for (uint64_t Lane :
-         seq(cast<FixedVectorType>(I.getType())->getNumElements())) {
-      Value *Left = Builder.CreateExtractElement(I.getOperand(0), Lane);
-      Value *Right = Builder.CreateExtractElement(I.getOperand(1), Lane);
-      Lanes = Builder.CreateInsertElement(
-          Lanes, Builder.CreateFMulFMF(Left, Right, &I), Lane);
-    }
-    I.replaceAllUsesWith(Lanes);
+    I.replaceAllUsesWith(
+        buildByLanes(Builder, I.getType(), {I.getOperand(0), I.getOperand(1)},
+                     [&](ArrayRef<Value *> Factors) {
+                       return Builder.CreateFMulFMF(Factors[0], Factors[1], &I);
+                     }));
     I.eraseFromParent();
     Changed = true;
   }

@@ -4,6 +4,7 @@
 // have the amount that was tested, and the test stays. An arithmetic shift
 // needs this too, since it becomes a logical one where only low bits are used.
 
+#include "passes/utils/Lanes.h"
 #include "passes/utils/Opaque.h"
 #include "passes/workarounds/Workarounds.h"
 #include "passes/workarounds/codegen/BackEndFaults.h"
@@ -25,18 +26,12 @@ static bool mayComeFromOver32Bits(Value *Amount, const DataLayout &Layout) {
 
 /// An amount that this changes would have made the shift poison.
 static Value *copyLowWord(IRBuilderBase &Builder, Value *Amount) {
-  auto *Vector = dyn_cast<FixedVectorType>(Amount->getType());
-  if (!Vector)
-    return Builder.CreateZExtOrTrunc(
-        createOpaqueCopy(
-            Builder, Builder.CreateZExtOrTrunc(Amount, Builder.getInt32Ty())),
-        Amount->getType());
-  Value *Lanes = PoisonValue::get(Vector);
-  for (uint64_t Lane : seq(Vector->getNumElements()))
-    Lanes = Builder.CreateInsertElement(
-        Lanes, copyLowWord(Builder, Builder.CreateExtractElement(Amount, Lane)),
-        Lane);
-  return Lanes;
+  return buildByLanes(
+      Builder, Amount->getType(), Amount, [&](ArrayRef<Value *> Lane) {
+        Value *Word = Builder.CreateZExtOrTrunc(Lane[0], Builder.getInt32Ty());
+        return Builder.CreateZExtOrTrunc(createOpaqueCopy(Builder, Word),
+                                         Lane[0]->getType());
+      });
 }
 
 bool keepShiftGuards(Function &F, const PassOptions &Options) {

@@ -260,7 +260,7 @@ TEST_F(LegalizeOperations, CanonicalizesNarrowFloats) {
                      formatv("call {0} @llvm.canonicalize({0} %a)", Type));
   };
   EXPECT_THAT(repair(Canonical("<2 x half>")).After,
-              HasSubstr("canonicalize.v2f32"));
+              HasSubstr("is.fpclass.v2f16"));
   repair(Canonical("bfloat"));
   expectUntouched(Canonical("half"));
   expectUntouched(Canonical("<2 x float>"));
@@ -268,7 +268,7 @@ TEST_F(LegalizeOperations, CanonicalizesNarrowFloats) {
   repair(Canonical("<2 x float>"));
   repair(Canonical("<2 x half>"));
   Options.Target.Cpu = "sm_50";
-  EXPECT_THAT(run(Canonical("half")).After, HasSubstr("canonicalize.f32"));
+  EXPECT_THAT(run(Canonical("half")).After, HasSubstr("is.fpclass.f16"));
 }
 
 TEST_F(LegalizeOperations, DropsRelocationsEvenWithOptnone) {
