@@ -7,7 +7,7 @@
 
 namespace nvptxopt::mark {
 
-// These three are part of the output, and are documented for users.
+// These four are part of the output, and are documented for users.
 
 /// Named metadata: each atomic means what it spells, whoever wrote the module.
 inline constexpr llvm::StringLiteral ExactAtomics = "nvptx.exact.atomics";
@@ -17,6 +17,9 @@ inline constexpr llvm::StringLiteral RenamedSymbols = "nvptx.renamed";
 /// flush denormals. Unlike metadata of our own, a tag survives when LLVM merges
 /// two instructions that have it.
 inline constexpr llvm::StringLiteral Denormals = "nvptx.denormals";
+/// Call attribute: this scoped minimum or maximum is meant to be signed, which
+/// clang's need not be.
+inline constexpr llvm::StringLiteral SignedAtomic = "nvptx-signed";
 
 // Only our passes need the rest, and drop-private-marks removes them.
 

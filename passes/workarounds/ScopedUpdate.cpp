@@ -1,6 +1,7 @@
 #include "passes/workarounds/ScopedUpdate.h"
 #include "passes/nvvm/AddressSpaces.h"
 #include "passes/nvvm/GpuTarget.h"
+#include "passes/nvvm/Marks.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -90,6 +91,9 @@ static bool useIntrinsic(AtomicRMWInst &Update, Intrinsic::ID Scoped) {
   CallInst *Old = Builder.CreateIntrinsic(
       Operand->getType(), Scoped, {genericAddress(Builder, Update), Operand});
   Old->copyMetadata(Update, LLVMContext::MD_noalias_addrspace);
+  if (is_contained({AtomicRMWInst::Min, AtomicRMWInst::Max},
+                   Update.getOperation()))
+    Old->addFnAttr(Attribute::get(Old->getContext(), mark::SignedAtomic));
   return replace(Update, Builder.CreateBitOrPointerCast(Old, Update.getType()));
 }
 

@@ -9,10 +9,14 @@ using namespace llvm;
 
 namespace nvptxopt {
 
+static StringRef consumeScope(StringRef &Name) {
+  return Name.consume_back("_block")    ? "block"
+         : Name.consume_back("_system") ? ""
+                                        : "device";
+}
+
 static std::optional<CudaWrapper> wrapperNamed(StringRef Name) {
-  StringRef Scope = Name.consume_back("_block")    ? "block"
-                    : Name.consume_back("_system") ? ""
-                                                   : "device";
+  StringRef Scope = consumeScope(Name);
   auto [Type, Operation] = Name.split("Atomic");
   if (!is_contained(
           {"__i", "__u", "__us", "__ll", "__ill", "__ull", "__f", "__d"},
@@ -24,12 +28,26 @@ static std::optional<CudaWrapper> wrapperNamed(StringRef Name) {
   return CudaWrapper{Type.starts_with("__u"), Scope};
 }
 
+/// Without optimisation, a wrapper is inlined only as far as the overload that
+/// the user called, such as `atomicMin_block(unsigned *, unsigned)`.
+static std::optional<CudaWrapper> scopedMinMaxOverload(const Function &F) {
+  StringRef Name = nameOfStaticFunction(F);
+  StringRef Parameters = F.getName().split(Name).second.split('.').first;
+  StringRef Scope = consumeScope(Name);
+  if (Scope == "device" || !is_contained({"atomicMin", "atomicMax"}, Name) ||
+      !is_contained({"Pii", "Pjj", "Pxx", "Pyy"}, Parameters))
+    return std::nullopt;
+  return CudaWrapper{is_contained({"Pjj", "Pyy"}, Parameters), Scope};
+}
+
 std::optional<CudaWrapper> enclosingWrapper(const Instruction &I) {
   if (const DILocation *Location = I.getDebugLoc())
     if (auto Inlined =
             wrapperNamed(Location->getScope()->getSubprogram()->getName()))
       return Inlined;
-  return wrapperNamed(nameOfStaticFunction(*I.getFunction()));
+  if (auto Own = wrapperNamed(nameOfStaticFunction(*I.getFunction())))
+    return Own;
+  return scopedMinMaxOverload(*I.getFunction());
 }
 
 bool mayHaveLostWrapper(const Instruction &I) {

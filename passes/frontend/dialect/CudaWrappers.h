@@ -19,6 +19,10 @@ struct CudaWrapper {
   llvm::StringRef Scope;
 };
 
+/// What a message advises where a wrapper is lost.
+inline constexpr llvm::StringLiteral HowToKeepWrappers =
+    "compile with -gline-tables-only, or with -O2 -Xclang -disable-llvm-passes";
+
 /// Finds the wrapper in whose source the instruction stands: its function, or
 /// the innermost scope of its debug location.
 std::optional<CudaWrapper> enclosingWrapper(const llvm::Instruction &I);

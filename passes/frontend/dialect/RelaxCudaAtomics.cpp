@@ -13,13 +13,12 @@
 
 #include "passes/frontend/InputPasses.h"
 #include "passes/frontend/dialect/CudaWrappers.h"
+#include "passes/frontend/dialect/MinMaxSigns.h"
 #include "passes/frontend/dialect/Producer.h"
 #include "passes/nvvm/CudaAtomics.h"
-#include "passes/utils/Calls.h"
 
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -61,37 +60,6 @@ static bool hasFormOfWrapper(const Instruction &I) {
                       cast<Op>(I).getOperation());
 }
 
-/// clang has one intrinsic for both signs of a scoped minimum or maximum, and
-/// the back end takes it for signed. This returns the unsigned operation.
-static std::optional<AtomicRMWInst::BinOp> unsignedForm(const Instruction &I) {
-  const auto *Call = dyn_cast<IntrinsicInst>(&I);
-  switch (Call ? Call->getIntrinsicID() : Intrinsic::not_intrinsic) {
-  case Intrinsic::nvvm_atomic_min_gen_i_cta:
-  case Intrinsic::nvvm_atomic_min_gen_i_sys:
-    return AtomicRMWInst::UMin;
-  case Intrinsic::nvvm_atomic_max_gen_i_cta:
-  case Intrinsic::nvvm_atomic_max_gen_i_sys:
-    return AtomicRMWInst::UMax;
-  default:
-    return std::nullopt;
-  }
-}
-
-static bool restoreSign(Instruction &Call, AtomicRMWInst::BinOp Operation,
-                        PassContext &Context) {
-  std::optional<CudaWrapper> Wrapper = enclosingWrapper(Call);
-  if (!Wrapper || !Wrapper->IsUnsigned)
-    return false;
-  Context.remark(Call, "compares without sign, as its CUDA wrapper does");
-  IRBuilder<> Builder(&Call);
-  replaceWith(Builder, Call,
-              Builder.CreateAtomicRMW(
-                  Operation, Call.getOperand(0), Call.getOperand(1), {},
-                  AtomicOrdering::Monotonic,
-                  Call.getContext().getOrInsertSyncScopeID(Wrapper->Scope)));
-  return true;
-}
-
 static bool relax(Instruction &Atomic, bool AllAreCuda, PassContext &Context) {
   std::optional<CudaWrapper> Wrapper = enclosingWrapper(Atomic);
   if (!Wrapper && !AllAreCuda)
@@ -106,36 +74,21 @@ static bool relax(Instruction &Atomic, bool AllAreCuda, PassContext &Context) {
   return true;
 }
 
-/// Warns once about each kind of atomic that a lost wrapper would explain.
+/// Warns of the first atomic that a lost wrapper would explain.
 static void warnOfLostWrappers(Module &M, PassContext &Context) {
-  constexpr StringLiteral Remedy =
-      "compile with -gline-tables-only, or with -O2 -Xclang "
-      "-disable-llvm-passes";
-  const Instruction *Strong = nullptr, *Signed = nullptr;
   for (const Function &F : M)
     for (const Instruction &I : instructions(F)) {
-      const Instruction *&First = unsignedForm(I) ? Signed : Strong;
-      if (First || (!unsignedForm(I) && !hasFormOfWrapper(I)) ||
-          enclosingWrapper(I))
+      if (!hasFormOfWrapper(I) || enclosingWrapper(I))
         continue;
       if (!mayHaveLostWrapper(I))
         break; // The same holds for the whole function.
-      First = &I;
+      Context.warning(I, "atomics stay seq_cst and system-wide, which is slow, "
+                         "because this IR no longer tells CUDA's atomicAdd and "
+                         "its kin from C++'s; " +
+                             Twine(HowToKeepWrappers) +
+                             ", or pass --atomics=cuda if all are CUDA's");
+      return;
     }
-  if (Strong)
-    Context.warning(*Strong,
-                    "atomics stay seq_cst and system-wide, which is slow, "
-                    "because this IR no longer tells CUDA's atomicAdd and its "
-                    "kin from C++'s; " +
-                        Remedy +
-                        ", or pass --atomics=cuda if "
-                        "all are CUDA's");
-  if (Signed)
-    Context.warning(*Signed,
-                    "this IR no longer tells whether the _block and _system "
-                    "forms of atomicMin and atomicMax were unsigned, and they "
-                    "compare as signed; " +
-                        Remedy);
 }
 
 bool relaxCudaAtomics(Module &M, PassContext &Context) {
@@ -146,12 +99,10 @@ bool relaxCudaAtomics(Module &M, PassContext &Context) {
   bool AllAreCuda = By == Producer::Nvvm || Context.options().AssumeCudaAtomics;
   bool Changed = false;
   for (Function &F : M)
-    for (Instruction &I : make_early_inc_range(instructions(F))) {
-      if (auto Operation = unsignedForm(I))
-        Changed |= restoreSign(I, *Operation, Context);
-      else if (hasDefaultOrdering(I))
+    for (Instruction &I : instructions(F))
+      if (hasDefaultOrdering(I))
         Changed |= relax(I, AllAreCuda, Context);
-    }
+  Changed |= restoreMinMaxSigns(M, By, Context);
   if (By == Producer::ClangCuda)
     warnOfLostWrappers(M, Context);
   // Libraries are about to be mixed in, and the output may be compiled again.

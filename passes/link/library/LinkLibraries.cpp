@@ -286,11 +286,11 @@ bool linkLibraries(Module &M, PassContext &Context) {
   bool Linked = Linker.run(Providers);
   for (GlobalVariable *Variable : State)
     Variable->setLinkage(GlobalValue::InternalLinkage);
-  Changed |= prepareForOpenMpOpt(M);
+  Changed |= prepareForOpenMpOpt(M, Context.options());
   if (Linked) {
     absorbLibraryCode(M, newSymbols(M, Own), Context);
     // Inlining may have ended the need for what that keeps.
-    prepareForOpenMpOpt(M);
+    prepareForOpenMpOpt(M, Context.options());
     Changed = true;
   }
   for (const Provider &From : Providers)

@@ -1,4 +1,5 @@
 #include "passes/link/library/OpenMpRuntime.h"
+#include "passes/workarounds/OlderOpenMpRuntime.h"
 
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
@@ -7,8 +8,6 @@
 using namespace llvm;
 
 namespace nvptxopt {
-
-static constexpr StringLiteral OpenMpFlag = "openmp";
 
 /// openmp-opt calls these when it rewrites how a kernel starts its threads.
 static constexpr StringLiteral LateCallees[] = {
@@ -45,29 +44,12 @@ bool isOpenMpHostVariable(const GlobalValue &Symbol) {
   return is_contained(HostVariables, Symbol.getName());
 }
 
-/// openmp-opt knows a parallel region only by LLVM 22's entry point. In an
-/// older run time it finds none, and removes the threads that would run them.
-/// It leaves a module without this flag alone.
-static bool hideOlderRuntime(Module &M) {
-  const Function *Start = M.getFunction("__kmpc_target_init");
-  if (!Start || Start->isDeclaration() || !M.getModuleFlag(OpenMpFlag) ||
-      M.getFunction("__kmpc_parallel_60"))
-    return false;
-  NamedMDNode &Flags = *M.getModuleFlagsMetadata();
-  SmallVector<MDNode *> All(Flags.operands());
-  Flags.clearOperands();
-  for (MDNode *Flag : All)
-    if (cast<MDString>(Flag->getOperand(1))->getString() != OpenMpFlag)
-      Flags.addOperand(Flag);
-  return true;
-}
-
 /// Linking these after the optimiser would be too late, because it removes the
 /// state that only they read.
 static bool holdLateCallees(Module &M) {
   SmallVector<GlobalValue *> Held, Changing;
   collectUsedGlobalVariables(M, Held, /*CompilerUsed=*/true);
-  bool AreNeeded = M.getModuleFlag(OpenMpFlag) && startsOpenMpKernels(M);
+  bool AreNeeded = M.getModuleFlag("openmp") && startsOpenMpKernels(M);
   for (StringRef Name : LateCallees)
     if (Function *F = M.getFunction(Name);
         F && !F->isDeclaration() && is_contained(Held, F) != AreNeeded)
@@ -88,10 +70,10 @@ static bool holdLateCallees(Module &M) {
   return true;
 }
 
-bool prepareForOpenMpOpt(Module &M) {
+bool prepareForOpenMpOpt(Module &M, const PassOptions &Options) {
   if (!M.getModuleFlag("openmp-device"))
     return false;
-  bool Changed = hideOlderRuntime(M);
+  bool Changed = hideOlderOpenMpRuntime(M, Options);
   return holdLateCallees(M) || Changed;
 }
 

@@ -14,6 +14,8 @@ class Module;
 
 namespace nvptxopt {
 
+struct PassOptions;
+
 /// The symbols that `M` must get together with the run time, and still lacks.
 std::vector<std::string> unnamedOpenMpNeeds(const llvm::Module &M);
 
@@ -23,7 +25,7 @@ bool isOpenMpHostVariable(const llvm::GlobalValue &Symbol);
 /// Switches openmp-opt off for a run time that it would misread. For another,
 /// keeps the functions that it may call for as long as it may do so. Returns
 /// whether `M` changed.
-bool prepareForOpenMpOpt(llvm::Module &M);
+bool prepareForOpenMpOpt(llvm::Module &M, const PassOptions &Options);
 
 } // namespace nvptxopt
 

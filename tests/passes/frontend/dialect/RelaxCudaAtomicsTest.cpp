@@ -131,6 +131,41 @@ TEST_F(RelaxCudaAtomics, ClangsWrappersAreCheapAndCppStaysStrong) {
   }
 }
 
+const std::string BothSigns = R"(
+  extern "C" __global__ void k(int *p) {
+    p[0] = p[1] = p[2] = p[3] = p[4] = p[5] = -1;
+    atomicMin_block((unsigned *)p, 5u);
+    atomicMin_block(p + 1, 5);
+    atomicMax_system((unsigned long long *)p + 1, 7ull);
+    atomicMax_system((long long *)p + 2, 7ll);
+  })";
+
+TEST_F(RelaxCudaAtomics, ScopedMinAndMaxKeepTheirSignThroughTwoRuns) {
+  REQUIRE_CUDA_TOOLKIT();
+  for (const Arguments &Flags :
+       {Arguments{"-O0"},
+        Arguments{"-O2", "-Xclang", "-disable-llvm-passes"}}) {
+    ToolResult First = compileIR(fromClang(BothSigns, Flags), {"-O3", "-S"});
+    ToolResult Second = compileIR(First.Output, {"--emit=ptx"});
+    ASSERT_THAT(First.Messages + Second.Messages, IsEmpty());
+    EXPECT_THAT(runPtxKernel(Second.Output).buffer<int>(0, 6),
+                ElementsAre(5, -1, -1, -1, 7, 0));
+  }
+}
+
+TEST_F(RelaxCudaAtomics, ALostSignIsAnErrorOnlyInClangsCuda) {
+  std::string Lost =
+      kernel("call i32 @llvm.nvvm.atomic.max.gen.i.sys(ptr %p, i32 1)");
+  ToolResult Refused = compileIR(ClangCuda + Lost, {"--emit=ptx"});
+  EXPECT_EQ(Refused.Status, 1);
+  EXPECT_THAT(Refused.Messages, AllOf(HasSubstr("atomicMax is signed"),
+                                      HasSubstr("-gline-tables-only")));
+  for (const std::string &Marks :
+       {std::string(), ClangCuda + "!nvptx.exact.atomics = !{}\n"})
+    EXPECT_THAT(compileIR(Marks + Lost, {"--emit=ptx"}).Output,
+                HasSubstr("max.s32"));
+}
+
 TEST_F(RelaxCudaAtomics, NvvmDialect) {
   expectRewrite(Nvvm + kernel(R"(
     ; CHECK: max ptr %p, i32 1 syncscope("device") monotonic

@@ -1,7 +1,7 @@
 ; openmp-opt sees no parallel region in an older run time, and would send the
 ; workers home.
-; FLAGS: --link=%S/Inputs/openmp-runtime.ll -O3
-; FLAGS: %S/Inputs/openmp-runtime.ll -O3 --internalize
+; FLAGS: --link=%S/../ir/link/Inputs/openmp-runtime.ll -O3
+; FLAGS: %S/../ir/link/Inputs/openmp-runtime.ll -O3 --internalize
 ; LAUNCH: threads=3 in0=i32:0,0,0 out0=i32:0,1,2
 
 %Configuration = type { i8, i8, i8, i32, i32, i32, i32, i32, i32 }
