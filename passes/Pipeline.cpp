@@ -151,7 +151,7 @@ static void addLatePasses(PassList &Passes, bool IsO0) {
   // Private atomics are gone by now, and need no ordering.
   Passes.add("keep-atomic-denormals", "lower-atomics");
   // The optimiser would remove the padding.
-  Passes.add("reserve-shared-null");
+  Passes.add("reserve-shared-null", "reserve-constant-null");
   Passes.add("legalize-initializers", "legalize-names");
   // Address classes describe where variables ended up.
   Passes.addWith("rewrite-debug-address-class", "O0", IsO0);

@@ -11,6 +11,7 @@
 // Dynamic shared memory follows the variables, so it is enough that there is
 // one.
 
+#include "passes/abi/NullTests.h"
 #include "passes/nvvm/Variables.h"
 #include "passes/support/PassContext.h"
 #include "passes/utils/AssemblyWords.h"
@@ -29,22 +30,6 @@ namespace nvptxopt {
 
 static constexpr unsigned Shared = NVPTXAS::ADDRESS_SPACE_SHARED;
 static constexpr StringLiteral GuardName = "shared$first";
-
-static bool isOffsetZero(const Value *V) {
-  const auto *Known = dyn_cast<Constant>(V);
-  return Known && V->getType()->isPtrOrPtrVectorTy() &&
-         V->getType()->getPointerAddressSpace() == Shared &&
-         Known->isNullValue();
-}
-
-/// The shared pointer that the instruction compares with offset 0, if any.
-static Value *testedPointer(Instruction &I) {
-  if (!isa<ICmpInst>(I))
-    return nullptr;
-  if (isOffsetZero(I.getOperand(1)))
-    return I.getOperand(0);
-  return isOffsetZero(I.getOperand(0)) ? I.getOperand(1) : nullptr;
-}
 
 static bool isDynamic(const GlobalVariable &Variable) {
   return Variable.isDeclaration() ||
@@ -162,7 +147,7 @@ bool reserveSharedNull(Module &M, PassContext &Context) {
   Tested Seen;
   for (Function &F : M)
     for (Instruction &I : instructions(F))
-      if (Value *Pointer = testedPointer(I))
+      if (Value *Pointer = pointerTestedForNull(I, Shared))
         Seen.add(I, *Pointer);
   if (Seen.Untraced)
     for (GlobalVariable &Variable : M.globals())

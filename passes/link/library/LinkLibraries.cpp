@@ -17,6 +17,7 @@
 #include "passes/link/runtime/opencl/Bitcode.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/nvvm/Marks.h"
+#include "passes/nvvm/OpenCl.h"
 #include "passes/support/PassContext.h"
 #include "passes/utils/Calls.h"
 #include "passes/utils/Reflect.h"
@@ -168,11 +169,6 @@ bool LibraryLinker::run(MutableArrayRef<Provider> Providers) {
     // What only another architecture's branch calls is not needed.
     foldReflection(M, Context);
   }
-}
-
-static bool isOpenCl(const Module &M) {
-  return M.getTargetTriple().getOS() == Triple::NVCL ||
-         M.getNamedMetadata("opencl.ocl.version");
 }
 
 /// OpenCL's built-ins are overloaded functions outside any namespace.
