@@ -7,12 +7,11 @@ kept until a source file changes; after editing a header, use another --work.
 
 import argparse
 import hashlib
-import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from machine_code import Kernel, kernels_in, print_table, short_name
+from machine_code import Kernel, common_symbol, kernels_in, print_table, short_name
 from toolchain import ROOT, Toolchain, is_stale, run
 
 OURS, CLANG, NVCC = "nvptx-opt", "stock clang", "nvcc"
@@ -60,13 +59,6 @@ def compile_file(tools: Toolchain, source: Path, work: Path,
                     "-nvvm-reflect-add=__CUDA_PREC_SQRT=1", "-o", clang, *flags)
     run(tools.tool, "-O3", f"--cuda-path={tools.cuda}", bitcode, "-o", ours)
     return {OURS: ours, CLANG: clang, NVCC: nvcc}
-
-
-def common_symbol(symbol: str) -> str:
-    """clang and nvcc mangle static names and unnamed namespaces differently."""
-    if unnamed := re.search(r"(\d+)(?=_GLOBAL__N_)", symbol):
-        symbol = symbol[:unnamed.start()] + symbol[unnamed.end() + int(unnamed[1]):]
-    return re.sub(r"^_ZL", "_Z", symbol)
 
 
 def measure_file(tools: Toolchain, source: Path, work: Path,

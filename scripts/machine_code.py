@@ -85,6 +85,13 @@ def kernels_in(tools: Toolchain, ptx: Path) -> dict[str, Kernel]:
             for symbol, figures in json.loads(saved.read_text()).items()}
 
 
+def common_symbol(symbol: str) -> str:
+    """clang and nvcc mangle static names and unnamed namespaces differently."""
+    if unnamed := re.search(r"(\d+)(?=_GLOBAL__N_)", symbol):
+        symbol = symbol[:unnamed.start()] + symbol[unnamed.end() + int(unnamed[1]):]
+    return re.sub(r"^_ZL", "_Z", symbol)
+
+
 def short_name(symbol: str) -> str:
     """The kernel's own name, without namespaces and template arguments."""
     name = symbol

@@ -45,6 +45,10 @@ class Toolchain:
         parser.add_argument("--llvm", type=Path, required=not llc,
                             default=llc and Path(llc).resolve().parent,
                             help="the folder of LLVM 22's clang++, opt and llc")
+        Toolchain.add_cuda_options(parser)
+
+    @staticmethod
+    def add_cuda_options(parser: argparse.ArgumentParser) -> None:
         parser.add_argument("--cuda", type=Path, default="/usr/local/cuda",
                             help="the CUDA 13 toolkit (default: %(default)s)")
         parser.add_argument("--arch", default="sm_90",

@@ -15,7 +15,7 @@ inline void check_cuda(cudaError_t status) {
 }
 
 // Well-mixed bits that depend only on the index.
-inline unsigned scramble(unsigned x) {
+__host__ __device__ inline unsigned scramble(unsigned x) {
   x = (x ^ x >> 15) * 0x9e3779b1u;
   return (x ^ x >> 13) * 0x85ebca77u;
 }
