@@ -62,6 +62,16 @@ static std::vector<oracle::Bytes> launch(Driver &Cuda, void *Kernel,
   return Buffers;
 }
 
+static bool isNewerThanGpu(Driver &Cuda, StringRef Ptx) {
+  constexpr int MajorCapability = 75, MinorCapability = 76;
+  int Major = 0, Minor = 0, Target = 0;
+  Cuda("cuDeviceGetAttribute", &Major, MajorCapability, 0);
+  Cuda("cuDeviceGetAttribute", &Minor, MinorCapability, 0);
+  return Cuda.Problem.empty() &&
+         !Ptx.split(".target sm_").second.consumeInteger(10, Target) &&
+         Target > 10 * Major + Minor;
+}
+
 oracle::Comparison compareWithGpu(const std::string &IR, const std::string &Ptx,
                                   oracle::Launch Setup) {
   if (StringRef(Ptx).contains("texmode_independent") ||
@@ -87,11 +97,10 @@ oracle::Comparison compareWithGpu(const std::string &IR, const std::string &Ptx,
   // Recursion keeps the driver from working the size out.
   constexpr int StackSizeLimit = 0;
   Cuda("cuCtxSetLimit", StackSizeLimit, size_t(32 << 10));
-  // This fails for PTX that is newer than the GPU.
-  Cuda("cuModuleLoadData", &Module, Ptx.c_str());
-  if (!Cuda.Problem.empty())
-    return {Verdict::NotSupported, Cuda.Problem};
+  if (isNewerThanGpu(Cuda, Ptx))
+    return {Verdict::NotSupported, "a newer GPU"};
 
+  Cuda("cuModuleLoadData", &Module, Ptx.c_str());
   Cuda("cuModuleGetFunction", &Kernel, Module, Entry->Name.c_str());
   oracle::Outcome Actual{.Buffers = launch(Cuda, Kernel, Values, Setup)};
   Cuda("cuModuleUnload", Module);
