@@ -97,10 +97,11 @@ bool Resolver::isNameNeeded(const GlobalAlias &Alias) const {
 /// copy is better even then.
 bool Resolver::canRename(const GlobalObject &Object,
                          const GlobalAlias &Alias) const {
+  if (!Object.hasLocalLinkage())
+    return false;
   Object.removeDeadConstantUsers();
-  return Object.hasLocalLinkage() &&
-         (!Alias.isInterposable() || Object.hasOneUse() ||
-          (IsWholeProgram && isa<GlobalVariable>(Object)));
+  return !Alias.isInterposable() || Object.hasOneUse() ||
+         (IsWholeProgram && isa<GlobalVariable>(Object));
 }
 
 /// Returns null if a copy would not behave as the original does.
