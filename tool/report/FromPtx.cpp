@@ -6,6 +6,7 @@
 #include "tool/report/PtxOutline.h"
 #include "tool/report/Report.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/MathExtras.h"
@@ -19,6 +20,13 @@ namespace {
 struct Stack {
   uint64_t Bytes = 0;
   bool IsMinimum = false;
+};
+
+/// What a function or variable adds to each kernel that reaches it.
+struct Share {
+  ArrayRef<ptx::Variable> Variables;
+  uint64_t GenericAccesses = 0;
+  ArrayRef<KeptCopy> Copies;
 };
 
 } // namespace
@@ -82,14 +90,13 @@ static void layOutParameters(const ptx::Function &Entry, StringRef Cpu,
   layOutFrom(startOfParameters(Cpu, Kernel.ParameterBytes), Entry, Kernel);
 }
 
-static void addVariable(StringRef Name, const ptx::Variable &Variable,
-                        KernelReport &Kernel) {
+static void addVariable(const ptx::Variable &Variable, KernelReport &Kernel) {
   if (Variable.Space == ".texref")
-    Kernel.Textures.emplace_back(Name);
+    Kernel.Textures.emplace_back(Variable.Name);
   else if (Variable.Space == ".surfref")
-    Kernel.Surfaces.emplace_back(Name);
+    Kernel.Surfaces.emplace_back(Variable.Name);
   else if (Variable.Space == ".samplerref")
-    Kernel.Samplers.emplace_back(Name);
+    Kernel.Samplers.emplace_back(Variable.Name);
   else if (Variable.Space == ".shared" &&
            Variable.Link == ptx::Linkage::Extern && !Variable.Size)
     Kernel.HasDynamicShared = true;
@@ -100,26 +107,50 @@ static void addVariable(StringRef Name, const ptx::Variable &Variable,
 
 using CopiesByFunction = StringMap<SmallVector<KeptCopy, 1>>;
 
-/// Adds up the kernel and each device function that it names, in any depth.
-static void addReachedSymbols(const PtxOutline &Ptx,
-                              const CopiesByFunction &Copies,
-                              KernelReport &Kernel) {
-  SetVector<StringRef> Reached;
-  Reached.insert(Kernel.Name);
-  for (unsigned Index = 0; Index < Reached.size(); ++Index) {
-    StringRef Name = Reached[Index];
-    if (const ptx::Variable *Found = Ptx.Variables.lookup(Name))
-      addVariable(Name, *Found, Kernel);
-    const FunctionOutline *F = lookUp(Ptx, Name);
-    if (!F || (F->Definition->IsKernel && Index))
-      continue;
-    for (const ptx::Variable &Variable : F->Shared)
-      addVariable("", Variable, Kernel);
-    Kernel.Functions.emplace_back(Name);
-    Kernel.GenericAccesses += F->GenericAccesses;
-    append_range(Kernel.KeptCopies, Copies.lookup(Name));
-    Reached.insert_range(F->Mentions);
+std::vector<unsigned> SymbolGraph::reachedFrom(unsigned Start) const {
+  std::vector<unsigned> Reached = {Start};
+  BitVector IsReached(All.size());
+  for (size_t Next = 0; Next < Reached.size(); ++Next)
+    for (unsigned Named : All[Reached[Next]].Mentions)
+      if (!IsReached.test(Named)) {
+        IsReached.set(Named);
+        Reached.push_back(Named);
+      }
+  return Reached;
+}
+
+/// Numbers the functions in their order, and then the variables that they name.
+/// Many kernels may reach the same symbols, so each name is looked up only
+/// here.
+static std::vector<Share> numberSymbols(const PtxOutline &Ptx,
+                                        const CopiesByFunction &Copies,
+                                        SymbolGraph &Graph) {
+  MapVector<StringRef, Share> Shares;
+  for (const auto &[Name, F] : Ptx.Functions) {
+    auto Kept = Copies.find(Name);
+    Shares[Name] = {F.Shared, F.GenericAccesses,
+                    Kept == Copies.end() ? ArrayRef<KeptCopy>() : Kept->second};
+    Graph.All.push_back({Name.str()});
   }
+  for (auto [Number, F] : enumerate(make_second_range(Ptx.Functions)))
+    for (StringRef Name : F.Mentions) {
+      const ptx::Variable *Variable = Ptx.Variables.lookup(Name);
+      if (Variable && Shares.try_emplace(Name, Share{*Variable}).second)
+        Graph.All.push_back({Name.str()});
+      const FunctionOutline *Named = lookUp(Ptx, Name);
+      if (Named ? !Named->Definition->IsKernel : Variable != nullptr)
+        Graph.All[Number].Mentions.push_back(Shares.find(Name) -
+                                             Shares.begin());
+    }
+  auto InOrder = make_second_range(Shares);
+  return {InOrder.begin(), InOrder.end()};
+}
+
+static void addShare(const Share &Added, KernelReport &Kernel) {
+  for (const ptx::Variable &Variable : Added.Variables)
+    addVariable(Variable, Kernel);
+  Kernel.GenericAccesses += Added.GenericAccesses;
+  append_range(Kernel.KeptCopies, Added.Copies);
 }
 
 /// Remarks are made before symbols are renamed, and some more than once.
@@ -152,11 +183,13 @@ void completeReport(ModuleReport &Report, StringRef Text,
   for (const auto &[Old, New] : Report.Renamed)
     OldNames[New] = Old;
   CopiesByFunction Groups = group(Copies, Report);
+  std::vector<Share> Shares = numberSymbols(Ptx, Groups, Report.Symbols);
   DenseMap<StringRef, Stack> Stacks;
 
   // The PTX has the whole list: the back end adds kernels for constructors.
-  for (const auto &[Name, Outline] : Ptx.Functions) {
+  for (auto [Number, Outline] : enumerate(make_second_range(Ptx.Functions))) {
     const ptx::Function &Entry = *Outline.Definition;
+    StringRef Name = Entry.Name;
     if (!Entry.IsKernel)
       continue;
     KernelReport &Kernel = Report.Kernels.emplace_back();
@@ -166,7 +199,9 @@ void completeReport(ModuleReport &Report, StringRef Text,
     Kernel.Parameters = std::move(FromModule[Name]);
     layOutParameters(Entry, Model.Cpu, Kernel);
     Kernel.LaunchBounds = Entry.Directives;
-    addReachedSymbols(Ptx, Groups, Kernel);
+    Kernel.Symbol = Number;
+    for (unsigned Reached : Report.Symbols.reachedFrom(Number))
+      addShare(Shares[Reached], Kernel);
     Stack Deepest = stackOf(Name, Ptx, Stacks);
     Kernel.LocalBytes = Deepest.Bytes;
     Kernel.LocalBytesAreMinimum = Deepest.IsMinimum;

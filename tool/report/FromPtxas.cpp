@@ -80,7 +80,8 @@ void addPtxasFigures(ModuleReport &Report, StringRef Printed) {
       continue;
     PtxasReport &Figures = Each.Assembled.emplace();
     Figures.Registers = numberBefore(Lines.Usage, " registers");
-    for (const std::string &Name : Each.Functions) {
+    for (unsigned Reached : Report.Symbols.reachedFrom(Each.Symbol)) {
+      StringRef Name = Report.Symbols.All[Reached].Name;
       Spills Own = (Lines.Functions.contains(Name) ? Lines.Functions : Anywhere)
                        .lookup(Name);
       Figures.SpillStoreBytes += Own.StoreBytes;

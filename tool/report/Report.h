@@ -46,9 +46,22 @@ struct KernelReport {
   bool LocalBytesAreMinimum = false;
   std::vector<std::string> Textures, Surfaces, Samplers;
   std::vector<KeptCopy> KeptCopies;
-  /// The kernel, and the device functions that its figures include.
-  std::vector<std::string> Functions;
+  /// The kernel's number in ModuleReport::Symbols.
+  unsigned Symbol = 0;
   std::optional<PtxasReport> Assembled;
+};
+
+/// The functions and variables of the PTX, by number.
+struct SymbolGraph {
+  struct Symbol {
+    std::string Name;
+    /// The variables and device functions that it names.
+    std::vector<unsigned> Mentions;
+  };
+  std::vector<Symbol> All;
+
+  /// `Start` and all that it names, in any depth, the nearest first.
+  std::vector<unsigned> reachedFrom(unsigned Start) const;
 };
 
 struct ModuleReport {
@@ -56,6 +69,8 @@ struct ModuleReport {
   /// Each symbol's old name, and its name in the PTX.
   std::vector<std::pair<std::string, std::string>> Renamed;
   std::vector<KernelReport> Kernels;
+  /// A kernel's figures include all that it reaches here.
+  SymbolGraph Symbols;
 };
 
 /// The first step: what only the IR tells. Code generation rewrites the module,

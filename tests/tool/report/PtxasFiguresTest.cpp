@@ -35,9 +35,11 @@ TEST(Report, OccupancyNamesItsLimit) {
 TEST(Report, AddsTheSpillsOfEachKernelsOwnCopyOfACallee) {
   ModuleReport Report;
   Report.Cpu = "sm_90a";
-  Report.Kernels = {{.Name = "a", .Functions = {"a", "f", "apart"}},
-                    {.Name = "b", .Functions = {"b", "f"}},
-                    {.Name = "unheard", .Functions = {"unheard"}}};
+  Report.Symbols.All = {
+      {"a", {3, 4}}, {"b", {3}}, {"unheard"}, {"f"}, {"apart"}};
+  Report.Kernels = {{.Name = "a", .Symbol = 0},
+                    {.Name = "b", .Symbol = 1},
+                    {.Name = "unheard", .Symbol = 2}};
   Report.Kernels[1].LaunchBounds = {{"minnctapersm", {2}}, {"reqntid", {8, 4}}};
   addPtxasFigures(Report, R"(ptxas info    : Function properties for apart
     8 bytes stack frame, 100 bytes spill stores, 200 bytes spill loads
