@@ -1,5 +1,6 @@
 #include "tool/parallel/Partition.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -18,6 +19,8 @@ namespace {
 
 /// Each piece reads the module's symbol table, so their number is bounded.
 constexpr uint64_t MostPieces = 32;
+/// The inliner gives up long before this, and sums cannot overflow.
+constexpr uint64_t MostCost = 1 << 20;
 
 struct Node {
   GlobalValue *Symbol;
@@ -25,6 +28,8 @@ struct Node {
   uint64_t Cost = 0;
   /// The definitions that come along with this one, once for each use.
   SmallVector<unsigned, 4> Needs;
+  /// What each piece with a copy spends on this one, in instructions.
+  uint64_t Work = 0;
 };
 
 /// Roots that must stay together.
@@ -90,6 +95,7 @@ static Graph buildGraph(Module &M, const SplitRules &Rules) {
         forEachSymbolIn(I, AddNeed);
         forEachSymbolInAssembly(I, AddNeed);
       }
+    User.Work = User.Cost;
   }
   return Nodes;
 }
@@ -117,14 +123,35 @@ static std::vector<unsigned> postOrderFrom(const Graph &Nodes,
 }
 
 static void addInliningCosts(Graph &Nodes, ArrayRef<unsigned> PostOrder) {
-  // The inliner gives up long before this, and the sum cannot overflow.
-  constexpr uint64_t MostCost = 1 << 20;
   for (unsigned Index : PostOrder) {
     Node &Caller = Nodes[Index];
     uint64_t Cost = Caller.Cost;
     for (unsigned Callee : Caller.Needs)
       Cost += Nodes[Callee].Cost;
     Caller.Cost = std::min(Cost, MostCost);
+  }
+}
+
+static bool isForcedInline(const Node &Callee) {
+  const auto *F = dyn_cast<Function>(Callee.Symbol);
+  return F && F->hasFnAttribute(Attribute::AlwaysInline);
+}
+
+/// A function is optimised together with what is inlined into it, unless it is
+/// forced inline itself: that is only tidied before it is copied.
+static void addInliningWork(Graph &Nodes, ArrayRef<unsigned> PostOrder) {
+  // About where the inliner stops, in instructions that are not optimised yet.
+  constexpr uint64_t MostInlined = 2'000;
+  std::vector<uint64_t> Sizes(Nodes.size());
+  for (unsigned Index : PostOrder) {
+    Node &Caller = Nodes[Index];
+    uint64_t Size = Caller.Work;
+    for (unsigned Callee : Caller.Needs)
+      if (Sizes[Callee] <= MostInlined || isForcedInline(Nodes[Callee]))
+        Size += Sizes[Callee];
+    Sizes[Index] = std::min(Size, MostCost);
+    if (!isForcedInline(Caller))
+      Caller.Work = Sizes[Index];
   }
 }
 
@@ -161,8 +188,10 @@ static auto groupRoots(Graph &Nodes, const SplitRules &Rules) {
     if (Entry.Place.IsRoot)
       Roots.push_back(Index);
   std::vector<unsigned> Live = postOrderFrom(Nodes, Roots);
-  if (Rules.CountInlining)
+  if (Rules.CountInlining) {
     addInliningCosts(Nodes, Live);
+    addInliningWork(Nodes, Live);
+  }
 
   IntEqClasses Together = joinExclusiveUsers(Nodes, Live);
   MapVector<unsigned, Group> ByLeader;
@@ -179,8 +208,7 @@ static auto groupRoots(Graph &Nodes, const SplitRules &Rules) {
   return Groups;
 }
 
-static std::vector<Group> dealOut(ArrayRef<Group> Groups,
-                                  const SplitRules &Rules) {
+static uint64_t piecesWanted(ArrayRef<Group> Groups, const SplitRules &Rules) {
   uint64_t Total = 0, Costly = 0;
   for (const Group &Next : Groups) {
     Total += Next.Cost;
@@ -192,9 +220,11 @@ static std::vector<Group> dealOut(ArrayRef<Group> Groups,
   if (Rules.CountInlining)
     Wanted = std::sqrt(Wanted);
   // A power of two divides evenly among the usual numbers of cores.
-  std::vector<Group> Hands(bit_floor(std::min({Wanted, Costly, MostPieces})));
-  if (Hands.size() < 2)
-    return {};
+  return bit_floor(std::min({Wanted, Costly, MostPieces}));
+}
+
+static std::vector<Group> dealOut(ArrayRef<Group> Groups, uint64_t Count) {
+  std::vector<Group> Hands(Count);
   for (bool Pinned : {true, false})
     for (const Group &Next : Groups) {
       if (Next.IsPinned != Pinned)
@@ -207,6 +237,45 @@ static std::vector<Group> dealOut(ArrayRef<Group> Groups,
   return Hands;
 }
 
+/// Each piece reads every initial value, and prints those that it uses.
+static uint64_t workOnTables(const Module &M) {
+  constexpr uint64_t BytesPerInstruction = 256;
+  uint64_t Bytes = 0;
+  for (const GlobalVariable &Table : M.globals())
+    if (Table.hasInitializer() && !Table.getInitializer()->isNullValue() &&
+        !isa<UndefValue>(Table.getInitializer()))
+      Bytes += M.getDataLayout()
+                   .getTypeAllocSize(Table.getValueType())
+                   .getKnownMinValue();
+  return Bytes / BytesPerInstruction;
+}
+
+/// Whether the work that several pieces would each do is too large a share.
+static bool repeatsTooMuch(const Graph &Nodes, ArrayRef<Group> Hands,
+                           uint64_t WorkOfEach) {
+  constexpr uint64_t Negligible = 5'000;
+  uint64_t Once = WorkOfEach, Repeated = (Hands.size() - 1) * WorkOfEach;
+  BitVector IsDone(Nodes.size());
+  for (const Group &Hand : Hands)
+    for (unsigned Index : postOrderFrom(Nodes, Hand.Roots)) {
+      (IsDone[Index] ? Repeated : Once) += Nodes[Index].Work;
+      IsDone.set(Index);
+    }
+  return Repeated > Once / 3 + Negligible;
+}
+
+/// As many hands as are worth it, or none.
+static std::vector<Group> chooseHands(const Module &M, Graph &Nodes,
+                                      const SplitRules &Rules) {
+  SmallVector<Group, 0> Groups = groupRoots(Nodes, Rules);
+  for (uint64_t Count = piecesWanted(Groups, Rules); Count > 1; Count /= 2) {
+    std::vector<Group> Hands = dealOut(Groups, Count);
+    if (!repeatsTooMuch(Nodes, Hands, workOnTables(M)))
+      return Hands;
+  }
+  return {};
+}
+
 std::vector<Piece> partition(Module &M, const SplitRules &Rules) {
   if (!M.alias_empty() || !M.ifunc_empty() || !M.getModuleInlineAsm().empty())
     return {};
@@ -215,7 +284,7 @@ std::vector<Piece> partition(Module &M, const SplitRules &Rules) {
       return {};
 
   Graph Nodes = buildGraph(M, Rules);
-  std::vector<Group> Hands = dealOut(groupRoots(Nodes, Rules), Rules);
+  std::vector<Group> Hands = chooseHands(M, Nodes, Rules);
   if (Hands.empty())
     return {};
   for (GlobalValue &Symbol : M.global_values())

@@ -1,9 +1,13 @@
 #include "tests/support/Executor.h"
 #include "tests/support/Oracle.h"
 #include "tests/support/Tool.h"
+#include "tool/parallel/SplitOptimizer.h"
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SourceMgr.h"
 
 using namespace nvptxopt::test;
 using llvm::StringRef;
@@ -278,4 +282,41 @@ TEST(Split, RemarksKeepTheirOrder) {
 TEST(Split, LeavesFullDebugInfoInOnePiece) {
   std::string IR = readFile(inputPath("clang-cuda/basic.22.O0g.ll"));
   EXPECT_TRUE(split(IR, {"--emit=ptx", "-g"}) == ptxFor(IR, {"-O3", "-g"}));
+}
+
+/// Two kernels that call one helper, each of that many stores.
+static std::string sharingAHelper(unsigned InKernel, unsigned InHelper) {
+  auto Define = [](StringRef Head, unsigned Count, StringRef Last) {
+    std::string Text = "define " + Head.str() + "(ptr %p) {\n";
+    while (Count--)
+      Text += "store volatile i32 1, ptr %p\n";
+    return Text + Last.str() + "\nret void }\n";
+  };
+  StringRef Call = "call void @helper(ptr %p)";
+  return Define("void @helper", InHelper, "") +
+         Define("ptx_kernel void @a", InKernel, Call) +
+         Define("ptx_kernel void @b", InKernel, Call);
+}
+
+static unsigned piecesOptimized(const std::string &IR) {
+  llvm::LLVMContext Context;
+  llvm::SMDiagnostic Problem;
+  auto M = llvm::parseAssemblyString(IR, Problem, Context);
+  unsigned Count = 0;
+  nvptxopt::optimizeInPieces({.Jobs = 1}, *M, [&](llvm::Module &) { ++Count; });
+  return Count;
+}
+
+TEST(Split, IsNotWorthOptimizingALargeHelperTwice) {
+  EXPECT_EQ(piecesOptimized(sharingAHelper(6000, 1000)), 2U);
+  EXPECT_EQ(piecesOptimized(sharingAHelper(10, 12000)), 1U);
+}
+
+TEST(Split, IsNotWorthReadingALargeTableTwice) {
+  auto WithTable = [](const std::string &Value) {
+    return sharingAHelper(6000, 0) + "@t = constant [4000000 x i8] " + Value;
+  };
+  EXPECT_EQ(piecesOptimized(WithTable("zeroinitializer")), 2U);
+  EXPECT_EQ(piecesOptimized(WithTable("c\"" + std::string(4000000, 'x') + '"')),
+            1U);
 }
