@@ -16,6 +16,31 @@
 using namespace llvm;
 
 namespace nvptxopt {
+namespace {
+
+/// The back end cannot write to raw_string_ostream. This also has a buffer,
+/// which suits the many short writes of the printer.
+class PtxStream : public raw_pwrite_stream {
+public:
+  std::string take() {
+    flush();
+    return std::move(Text);
+  }
+
+private:
+  void write_impl(const char *Bytes, size_t Size) override {
+    Text.append(Bytes, Size);
+  }
+  void pwrite_impl(const char *Bytes, size_t Size, uint64_t Offset) override {
+    flush();
+    Text.replace(Offset, Size, Bytes, Size);
+  }
+  uint64_t current_pos() const override { return Text.size(); }
+
+  std::string Text;
+};
+
+} // namespace
 
 static std::string runBackEnd(const Job &Work, Module &M, unsigned Version) {
   const Config &Settings = Work.Settings;
@@ -23,8 +48,7 @@ static std::string runBackEnd(const Job &Work, Module &M, unsigned Version) {
   if (!Settings.LlvmArguments.empty())
     codegen::setFunctionAttributes("", "", M);
 
-  SmallString<0> Ptx;
-  raw_svector_ostream Out(Ptx);
+  PtxStream Out;
   {
     HookedPassManager Passes;
     std::unique_ptr<OptPassGate> Tuning;
@@ -40,7 +64,7 @@ static std::string runBackEnd(const Job &Work, Module &M, unsigned Version) {
                                  /*DisableVerify=*/!Settings.VerifyEach);
     Passes.runChecked(M);
   }
-  return std::string(Ptx);
+  return Out.take();
 }
 
 std::string generatePtx(const Job &Work, Module &M, unsigned Version) {

@@ -130,7 +130,7 @@ bool Compiler::load(ArrayRef<MemoryBufferRef> Inputs) {
   LoadOptions Options{Settings.Triple};
   if (pipelineText(Settings).starts_with(InputPasses))
     Options.BeforeLinking = [this](Module &Input) {
-      PassRunner Runner(Work, Input);
+      PassRunner Runner(Work, Input, /*Machine=*/nullptr);
       ModulePassManager Passes;
       cantFail(Runner.builder().parsePassPipeline(Passes, InputPasses));
       Watching->attach(Runner.callbacks());
@@ -161,9 +161,11 @@ bool Compiler::load(ArrayRef<MemoryBufferRef> Inputs) {
 bool Compiler::runPasses() {
   OnStage(Stage::RunningPasses);
   TimeTraceScope Trace("RunPasses");
-  Work.Machine = machineFor(Work, *M, Settings.Passes.Target.minimumPtx());
-  Work.Program = M.get();
-  PassRunner Runner(Work, *M);
+  if (!Settings.imitatesLlc()) {
+    Work.Machine = machineFor(Work, *M, Settings.Passes.Target.minimumPtx());
+    Work.Program = M.get();
+  }
+  PassRunner Runner(Work, *M, Work.Machine.get());
   ModulePassManager Passes;
   if (!check(buildPipeline(Work, Runner.builder()).moveInto(Passes),
              Status::Usage))
@@ -219,8 +221,6 @@ bool Compiler::emit() {
   if (!checkDiagnostics())
     return false;
 
-  if (Settings.Emit == OutputKind::Ptx)
-    Result.Output = Ptx;
   if (Settings.Emit != OutputKind::Cubin)
     return true;
   OnStage(Stage::Assembling);
@@ -236,6 +236,9 @@ Compilation Compiler::run(ArrayRef<MemoryBufferRef> Inputs) {
       emit();
     check(Watching->finish(Ptx, Result), Status::Rejected);
   }
+  // The observers are done with it, and a large table makes it huge.
+  if (Settings.Emit == OutputKind::Ptx && !Ptx.empty())
+    Result.Output = std::move(Ptx);
   if (Result.Outcome != Status::Done)
     Result.Output.clear();
   return std::move(Result);

@@ -1,6 +1,7 @@
 #include "tool/driver/Optimize.h"
 #include "passes/optimizer/GpuOptimizer.h"
 #include "tool/driver/PassRunner.h"
+#include "tool/driver/Target.h"
 #include "tool/parallel/SplitOptimizer.h"
 
 using namespace llvm;
@@ -9,7 +10,9 @@ namespace nvptxopt {
 
 void optimizeInParallel(const Job &Work, Module &M, StringRef Level) {
   optimizeInPieces(Work.splitOptions(), M, [&](Module &Piece) {
-    PassRunner Runner(Work, Piece);
+    std::shared_ptr<TargetMachine> Machine =
+        machineFor(Work, Piece, Work.Settings.Passes.Target.minimumPtx());
+    PassRunner Runner(Work, Piece, Machine.get());
     if (Work.WatchInside)
       Work.WatchInside(Runner.callbacks());
     runOptimizer({{Level}, Work.Settings.Passes, Runner.builder()}, Piece,

@@ -1,12 +1,10 @@
 #include "tool/driver/PassRunner.h"
 #include "passes/Registry.h"
-#include "tool/driver/Target.h"
 
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Support/TimeProfiler.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -19,13 +17,10 @@ static PipelineTuningOptions tuningLikeOpt() {
 }
 
 struct PassRunner::Parts {
-  Parts(const Job &Work, Module &M)
-      : M(M),
-        Machine(machineFor(Work, M, Work.Settings.Passes.Target.minimumPtx())),
-        Builder(Machine.get(), tuningLikeOpt(), std::nullopt, &Callbacks) {}
+  Parts(Module &M, TargetMachine *Machine)
+      : M(M), Builder(Machine, tuningLikeOpt(), std::nullopt, &Callbacks) {}
 
   Module &M;
-  std::shared_ptr<TargetMachine> Machine;
   PassInstrumentationCallbacks Callbacks;
   PassBuilder Builder;
   LoopAnalysisManager Loops;
@@ -36,8 +31,8 @@ struct PassRunner::Parts {
   std::optional<StandardInstrumentations> Standard;
 };
 
-PassRunner::PassRunner(const Job &Work, Module &M)
-    : Owned(std::make_unique<Parts>(Work, M)) {
+PassRunner::PassRunner(const Job &Work, Module &M, TargetMachine *Machine)
+    : Owned(std::make_unique<Parts>(M, Machine)) {
   const Config &Settings = Work.Settings;
   Parts &P = *Owned;
   P.Builder.registerModuleAnalyses(P.Modules);

@@ -12,11 +12,12 @@ class PassInstrumentationCallbacks;
 
 namespace nvptxopt {
 
-/// The target machine, analyses and instrumentation that opt would set up to
-/// run passes on one module.
+/// The analyses and instrumentation that opt would set up to run passes on one
+/// module.
 class PassRunner {
 public:
-  PassRunner(const Job &Work, llvm::Module &M);
+  /// Passes that ask nothing about the target need no `Machine`.
+  PassRunner(const Job &Work, llvm::Module &M, llvm::TargetMachine *Machine);
   ~PassRunner();
 
   llvm::PassBuilder &builder();
