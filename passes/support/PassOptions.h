@@ -3,6 +3,7 @@
 
 #include "passes/nvvm/GpuTarget.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBufferRef.h"
 
@@ -40,6 +41,10 @@ struct LinkOptions {
   std::string Libdevice;
   std::string Libclc;
   std::string CudaPath;
+  /// If set, `Libdevice` is only a name. This gives bitcode with the part of
+  /// libdevice that defines these symbols.
+  std::function<llvm::Expected<std::string>(llvm::ArrayRef<std::string>)>
+      ExcerptOfLibdevice;
   bool Internalize = false;
   std::vector<std::string> Exports;
   /// --relocatable: code in other modules may call this one's, and the reverse.

@@ -2,6 +2,7 @@
 #include "tool/driver/Compile.h"
 #include "tool/driver/Diagnostics.h"
 #include "tool/nvvm/Habits.h"
+#include "tool/nvvm/LibdeviceIndex.h"
 #include "tool/nvvm/Options.h"
 #include "tool/nvvm/Recovery.h"
 
@@ -9,6 +10,7 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <list>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -21,19 +23,24 @@ namespace {
 /// Gives a library in memory the path by which the passes ask for one.
 class MemoryFile {
 public:
-  MemoryFile() : Descriptor(memfd_create("nvvm-library", MFD_CLOEXEC)) {}
+  explicit MemoryFile(const NvvmModule &Library)
+      : Library(Library),
+        Descriptor(memfd_create("nvvm-library", MFD_CLOEXEC)) {}
   MemoryFile(const MemoryFile &) = delete;
   ~MemoryFile() { close(Descriptor); }
 
-  bool fill(StringRef Content) const {
+  bool fill() const {
+    StringRef Content = Library.Content;
     return write(Descriptor, Content.data(), Content.size()) ==
            static_cast<ssize_t>(Content.size());
   }
   std::string path() const {
     return "/proc/self/fd/" + std::to_string(Descriptor);
   }
+  const std::string &name() const { return Library.Name; }
 
 private:
+  const NvvmModule &Library;
   int Descriptor;
 };
 
@@ -43,6 +50,16 @@ static bool isLibdevice(const NvvmModule &Library) {
   return expectedToOptional(getBitcodeTargetTriple({Library.Content, ""}))
       .value_or("")
       .ends_with("-gpulibs");
+}
+
+static void useAsLibdevice(const NvvmModule &Library, LinkOptions &Link) {
+  Link.Libdevice = Library.Name.empty() ? "libdevice" : Library.Name;
+  Link.ExcerptOfLibdevice = [&Library](ArrayRef<std::string> Names) {
+    startReading(Library.Content.size());
+    Expected<std::string> Excerpt = excerptOf(Library.Content, Names);
+    stopReading();
+    return Excerpt;
+  };
 }
 
 static void replaceAll(std::string &Text, StringRef Old, StringRef New) {
@@ -64,12 +81,6 @@ static Compilation compileRecoverably(Config Settings,
   uint64_t InputBytes = 0;
   for (const NvvmModule &Each : Modules)
     InputBytes += Inputs.emplace_back(Each.Content, Each.Name).getBufferSize();
-  std::vector<MemoryFile> Files(Libraries.size());
-  for (auto [File, Library] : zip(Files, Libraries))
-    if (!File.fill(Library.Content)) {
-      logError(Log, "cannot hold '" + Library.Name + "': " + sys::StrError());
-      return {Status::Rejected};
-    }
 
   // A crash on any other thread could not be recovered from.
   Settings.Jobs = 1;
@@ -81,11 +92,18 @@ static Compilation compileRecoverably(Config Settings,
   };
   Compilation Result = {Status::Rejected};
   raw_string_ostream Out(Log);
+  std::list<MemoryFile> Files;
   Error Crash = runRecoverably([&] {
-    for (auto [File, Library] : zip(Files, Libraries)) {
+    for (const NvvmModule &Library : Libraries) {
       startReading(Library.Content.size());
-      (isLibdevice(Library) ? Link.Libdevice : Link.Libraries.emplace_back()) =
-          File.path();
+      if (isLibdevice(Library)) {
+        useAsLibdevice(Library, Link);
+      } else if (MemoryFile &File = Files.emplace_back(Library); File.fill()) {
+        Link.Libraries.push_back(File.path());
+      } else {
+        logError(Log, "cannot hold '" + Library.Name + "': " + sys::StrError());
+        return;
+      }
     }
     Result = compile(Settings, Inputs, Out, [&](Stage Next) {
       Next == Stage::Reading ? startReading(InputBytes) : stopReading();
@@ -93,8 +111,8 @@ static Compilation compileRecoverably(Config Settings,
   });
   if (Crash)
     logError(Log, toString(std::move(Crash)));
-  for (auto [File, Library] : zip(Files, Libraries))
-    replaceAll(Log, File.path() + "'", Library.Name + "'");
+  for (const MemoryFile &File : Files)
+    replaceAll(Log, File.path() + "'", File.name() + "'");
   return Result;
 }
 

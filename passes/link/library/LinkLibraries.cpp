@@ -43,6 +43,8 @@ struct Provider {
   std::function<std::string()> Locate;
   /// These go into the message if it is not installed.
   std::string Title, Remedy;
+  /// If set, it is asked for each request, and the file is not read.
+  std::function<Expected<std::string>(ArrayRef<std::string>)> Excerpt;
 
   bool WasRead = false;
   bool IsAbsent = false;
@@ -132,11 +134,26 @@ Error LibraryLinker::read(Provider &From, const std::string &Path) {
   return Error::success();
 }
 
+static Error readExcerpt(Provider &From, const Names &Wanted) {
+  From.Members.clear();
+  Expected<std::string> Bitcode = From.Excerpt(Wanted);
+  if (!Bitcode)
+    return Bitcode.takeError();
+  From.Members.emplace_back(
+      Source{MemoryBuffer::getMemBufferCopy(*Bitcode, From.Locate()),
+             /*IsBitcode=*/true},
+      From.Kind, 0);
+  return Error::success();
+}
+
 bool LibraryLinker::linkFrom(Provider &From, const Names &Missing) {
   Names Wanted = wantedFrom(From, Missing);
   if (Wanted.empty())
     return false;
-  if (!std::exchange(From.WasRead, true) && From.Locate) {
+  if (From.Excerpt) {
+    if (Error Failure = readExcerpt(From, Wanted))
+      reportUnusable(Context, From.Locate(), std::move(Failure));
+  } else if (!std::exchange(From.WasRead, true) && From.Locate) {
     std::string Path = From.Locate();
     From.IsAbsent = Path.empty();
     if (Error Failure = Path.empty() ? Error::success() : read(From, Path))
@@ -192,7 +209,8 @@ static Provider libdevice(const LinkOptions &Options) {
               ? "libdevice"
               : "libdevice (below '" + Options.CudaPath + "')",
           "install the CUDA toolkit (or pip install nvidia-nvvm), then name "
-          "its folder with --cuda-path or libdevice.10.bc with --libdevice"};
+          "its folder with --cuda-path or libdevice.10.bc with --libdevice",
+          Options.ExcerptOfLibdevice};
 }
 
 static Provider embedded(Library::Kind Kind, StringRef Title, StringRef Bitcode,

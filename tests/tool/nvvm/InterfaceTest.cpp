@@ -55,11 +55,12 @@ static Built build(const std::string &IR,
   return Result;
 }
 
-static const std::string Kernel = R"(
-  declare float @half(float)
+static std::string kernelCalling(const std::string &Callee) {
+  return "declare float @" + Callee + R"((float)
   define void @k(float* %p) {
     %x = load float, float* %p
-    %h = call float @half(float %x)
+    %h = call float @)" +
+         Callee + R"((float %x)
     %m = fmul float %h, %x
     %s = fadd float %m, 1.0
     store float %s, float* %p
@@ -67,6 +68,9 @@ static const std::string Kernel = R"(
   }
   !nvvm.annotations = !{!0}
   !0 = !{void (float*)* @k, !"kernel", i32 1})";
+}
+
+static const std::string Kernel = kernelCalling("half");
 
 static const std::string Library = R"(
   define float @half(float %x) {
@@ -94,6 +98,67 @@ TEST(Nvvm, TakesOnlyWhatIsUsedFromALazyModule) {
   EXPECT_THAT(runPtxKernel(Ptx, {.Buffers = {{0, bytesOf<float>({6})}}})
                   .buffer<float>(0, 1),
               ElementsAre(19));
+}
+
+/// Bitcode with libdevice's triple, whose __nv_half multiplies by `Factor`.
+static std::string libdeviceWith(const std::string &Factor,
+                                 const std::string &More = "") {
+  return runProgram(llvmTool("llvm-as"), {},
+                    R"(
+    target triple = "nvptx64-nvidia-gpulibs"
+    @factor = internal addrspace(1) constant float )" +
+                        Factor + R"(
+    @link = internal addrspace(1) constant ptr addrspace(1) @factor
+    define internal float @scale(float %x) {
+      %p = load ptr addrspace(1), ptr addrspace(1) @link
+      %f = load float, ptr addrspace(1) %p
+      %r = fmul float %x, %f
+      ret float %r
+    }
+    define float @__nv_half(float %x) {
+      %r = call float @scale(float %x)
+      ret float %r
+    }
+    define float @__nv_same(float %x) { ret float %x })" +
+                        More)
+      .Output;
+}
+
+static Built buildCalling(const std::string &Callee,
+                          const std::string &Libdevice) {
+  return build(kernelCalling(Callee), {}, Libdevice);
+}
+
+TEST(Nvvm, KeepsLibdeviceOpenWithoutMixingUpTwo) {
+  auto Result = [](const char *Callee, const std::string &Libdevice) {
+    return runPtxKernel(buildCalling(Callee, Libdevice).Ptx,
+                        {.Buffers = {{0, bytesOf<float>({6})}}})
+        .buffer<float>(0, 1)[0];
+  };
+  std::string Usual = libdeviceWith("0.5");
+  std::string First = buildCalling("__nv_half", Usual).Ptx;
+  EXPECT_EQ(Result("__nv_same", Usual), 37);
+  EXPECT_EQ(Result("__nv_half", Usual), 19);
+  EXPECT_EQ(buildCalling("__nv_half", Usual).Ptx, First);
+  EXPECT_THAT(buildCalling("__nv_absent", Usual).Ptx,
+              HasSubstr(".extern .func"));
+  EXPECT_EQ(Result("__nv_half", libdeviceWith("2.0")), 73);
+  EXPECT_EQ(Result("__nv_twin",
+                   libdeviceWith("2.0", "@__nv_twin = alias float (float), "
+                                        "ptr @__nv_half")),
+            73);
+}
+
+TEST(Split, NvvmSharesLibdeviceBetweenThreads) {
+  std::string Libdevice = libdeviceWith("0.5");
+  auto Build = [&] { return buildCalling("__nv_half", Libdevice).Ptx; };
+  std::string Expected = Build();
+  EXPECT_THAT(Expected, Not(HasSubstr(".extern .func")));
+  std::vector<std::future<std::string>> Builds(4);
+  for (std::future<std::string> &Each : Builds)
+    Each = std::async(std::launch::async, Build);
+  for (std::future<std::string> &Each : Builds)
+    EXPECT_EQ(Each.get(), Expected);
 }
 
 TEST(Nvvm, TakesNumbasDeclarationOfAVoidFunction) {
