@@ -3,6 +3,7 @@
 // writes the ones that were given into the IR, so that they hold for IR output
 // too. Like nvcc's, all but --fmad concern single precision only.
 
+#include "passes/nvvm/Flushing.h"
 #include "passes/support/PassContext.h"
 #include "passes/utils/Calls.h"
 #include "passes/utils/Lanes.h"
@@ -18,11 +19,6 @@ using namespace llvm;
 
 namespace nvptxopt {
 
-static bool flushes(const Function &F) {
-  return F.getDenormalMode(APFloat::IEEEsingle()).Output ==
-         DenormalMode::PreserveSign;
-}
-
 static bool setFlushToZero(Module &M, bool Flush) {
   bool Changed = flushesToZero(M, {}) != Flush;
   if (Changed)
@@ -30,7 +26,7 @@ static bool setFlushToZero(Module &M, bool Flush) {
   DenormalMode Mode =
       Flush ? DenormalMode::getPreserveSign() : DenormalMode::getIEEE();
   for (Function &F : M) {
-    if (F.isDeclaration() || flushes(F) == Flush)
+    if (F.isDeclaration() || flushesResults(F) == Flush)
       continue;
     F.addFnAttr("denormal-fp-math-f32", Mode.str());
     Changed = true;
@@ -54,7 +50,7 @@ static bool isSinglePrecision(const Instruction &I) {
 /// which gives zero for the largest divisors.
 static Value *divideFullRange(IRBuilderBase &Builder, Value *Dividend,
                               Value *Divisor) {
-  Intrinsic::ID Divide = flushes(*Builder.GetInsertBlock()->getParent())
+  Intrinsic::ID Divide = flushesResults(*Builder.GetInsertBlock()->getParent())
                              ? Intrinsic::nvvm_div_full_ftz
                              : Intrinsic::nvvm_div_full;
   return buildByLanes(Builder, Dividend->getType(), {Dividend, Divisor},

@@ -19,8 +19,7 @@
 //    summary is then evaluated for the group, the accesses are rewritten, and
 //    the spaces of the function's own calls are recorded.
 // 3. If an inline function has become internal, its body can now be trusted,
-// and
-//    the pass starts again.
+//    and the pass starts again.
 
 #include "passes/analysis/Addresses.h"
 #include "passes/memory/PointerRebuilder.h"

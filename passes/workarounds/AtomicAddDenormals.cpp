@@ -12,6 +12,7 @@
 //       if (cmpxchg(p, &old, old + v)) break;
 
 #include "passes/analysis/Atomics.h"
+#include "passes/nvvm/Flushing.h"
 #include "passes/nvvm/FlushingAtomics.h"
 #include "passes/support/PassContext.h"
 #include "passes/workarounds/ScopedUpdate.h"
@@ -30,8 +31,7 @@ static bool mustKeepDenormals(const AtomicRMWInst &Update) {
          Update.getType()->isFloatTy() && Update.getAlign() >= 4 &&
          !mayFlushDenormals(Update) &&
          mayBeGlobal(*Update.getPointerOperand()) &&
-         Update.getFunction()->getDenormalMode(APFloat::IEEEsingle()).Output !=
-             DenormalMode::PreserveSign;
+         !flushesResults(*Update.getFunction());
 }
 
 /// The test is on the bits, where a NaN counts as large.

@@ -3,6 +3,7 @@
 // then lost too. So such an operation moves into a function that keeps
 // denormals, which ptxas inlines again.
 
+#include "passes/nvvm/Flushing.h"
 #include "passes/nvvm/GpuTarget.h"
 #include "passes/utils/Lanes.h"
 #include "passes/workarounds/Denormals.h"
@@ -129,8 +130,7 @@ static void outline(Instruction &I) {
 
 void isolateBfloatOperations(Module &M, const GpuTarget &Target) {
   for (Function &F : M)
-    if (F.getDenormalMode(APFloat::IEEEsingle()).Output ==
-        DenormalMode::PreserveSign)
+    if (flushesResults(F))
       for (Instruction &I : make_early_inc_range(instructions(F))) {
         if (hidesBfloatOperations(I, Target))
           outline(I);

@@ -3,6 +3,7 @@
 // the PTX. The intrinsics that ask for it print the very same instructions, so
 // they become inline assembly first, which no repair touches.
 
+#include "passes/nvvm/Flushing.h"
 #include "passes/workarounds/codegen/PrinterFaults.h"
 #include "tool/ptx/Statements.h"
 
@@ -17,10 +18,6 @@
 using namespace llvm;
 
 namespace nvptxopt {
-
-static bool flushes(const Function &F, const fltSemantics &Type) {
-  return F.getDenormalMode(Type).Output == DenormalMode::PreserveSign;
-}
 
 static bool asksForFlushedHalves(const IntrinsicInst &Call) {
   Type *Result = Call.getType();
@@ -76,8 +73,8 @@ static StringRef settleName(Function &F) {
 StringSet<> isolateHalfFlushes(Module &M) {
   StringSet<> Functions;
   for (Function &F : M) {
-    if (F.isDeclaration() || !flushes(F, APFloat::IEEEsingle()) ||
-        flushes(F, APFloat::IEEEhalf()))
+    if (F.isDeclaration() || !flushesResults(F) ||
+        flushesResults(F, APFloat::IEEEhalf()))
       continue;
     Functions.insert(settleName(F));
     for (Instruction &I : make_early_inc_range(instructions(F)))

@@ -23,7 +23,6 @@ struct Type {
   bool isSigned() const { return Kind == Signed; }
   unsigned bytes() const { return Bits * Lanes / 8; }
   Type element() const { return {Kind, Bits}; }
-  Type twiceAsWide() const { return {Kind, static_cast<uint8_t>(Bits * 2)}; }
 
   // These are for one element of at most 64 bits.
   uint64_t mask() const { return ~uint64_t(0) >> (64 - Bits); }
