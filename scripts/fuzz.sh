@@ -90,10 +90,12 @@ run_libfuzzer() {
   generator) length=2048 ;;
   text) flags=(-dict="$root/tool/fuzz/targets/text.dict") ;;
   esac
-  # A finding ends only one of the processes, so that there can be more.
+  # A finding ends only one of the processes, so that there can be more. With
+  # -fork, libFuzzer names every function that it reaches.
   "$sanitized/bin/nvptx-$1-fuzzer" "$corpus" "${flags[@]}" -fork="$jobs" \
     -ignore_crashes=1 -max_total_time="$seconds" -max_len="$length" \
-    -timeout=60 -print_funcs=0 -artifact_prefix="$work/findings/$1-" || true
+    -timeout=60 -artifact_prefix="$work/findings/$1-" 2>&1 |
+    sed -u '/^  NEW_FUNC/d' >&2 || return 1
   ! compgen -G "$work/findings/$1-@(crash|leak|oom|timeout)-*"
 }
 
