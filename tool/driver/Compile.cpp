@@ -5,10 +5,10 @@
 #include "passes/workarounds/Hooks.h"
 #include "tool/driver/BuildPipeline.h"
 #include "tool/driver/CodeGen.h"
+#include "tool/driver/Compiler.h"
 #include "tool/driver/Diagnostics.h"
 #include "tool/driver/Fatbin.h"
 #include "tool/driver/InlinedLines.h"
-#include "tool/driver/Observers.h"
 #include "tool/driver/Optimize.h"
 #include "tool/driver/PassRunner.h"
 #include "tool/driver/Ptxas.h"
@@ -25,38 +25,6 @@
 using namespace llvm;
 
 namespace nvptxopt {
-namespace {
-
-/// Takes one set of inputs through the stages. Each step returns whether to go
-/// on; if not, it has reported why and set the outcome.
-class Compiler {
-public:
-  Compiler(const Config &Given, raw_ostream &Log,
-           const std::function<void(Stage)> &OnStage);
-  Compilation run(ArrayRef<MemoryBufferRef> Inputs);
-
-private:
-  bool configure();
-  bool load(ArrayRef<MemoryBufferRef> Inputs);
-  bool runPasses();
-  void generateCode();
-  bool emit();
-
-  bool check(Error Problem, Status IfFailed);
-  bool checkDiagnostics();
-
-  Job Work;
-  Config &Settings = Work.Settings;
-  raw_ostream &Log;
-  const std::function<void(Stage)> &OnStage;
-  LLVMContext Context;
-  std::unique_ptr<Module> M;
-  std::optional<Observers> Watching;
-  std::string Ptx;
-  Compilation Result;
-};
-
-} // namespace
 
 /// Names of local values cost time, and only llc's PTX has them.
 static bool showsValueNames(const Config &Settings) {
@@ -81,8 +49,8 @@ static Error setLlvmOptions(ArrayRef<std::string> Arguments) {
 }
 
 Compiler::Compiler(const Config &Given, raw_ostream &Log,
-                   const std::function<void(Stage)> &OnStage)
-    : Work{Given}, Log(Log), OnStage(OnStage) {
+                   std::function<void(Stage)> OnStage)
+    : Work{Given}, Log(Log), OnStage(std::move(OnStage)) {
   Settings.Passes.OptimizeInPieces = [this](Module &Whole, StringRef Level) {
     optimizeInParallel(Work, Whole, Level);
   };
@@ -161,10 +129,8 @@ bool Compiler::load(ArrayRef<MemoryBufferRef> Inputs) {
 bool Compiler::runPasses() {
   OnStage(Stage::RunningPasses);
   TimeTraceScope Trace("RunPasses");
-  if (!Settings.imitatesLlc()) {
-    Work.Machine = machineFor(Work, *M, Settings.Passes.Target.minimumPtx());
-    Work.Program = M.get();
-  }
+  Work.Machine = machineFor(Work, *M, Settings.Passes.Target.minimumPtx());
+  Work.Program = M.get();
   PassRunner Runner(Work, *M, Work.Machine.get());
   ModulePassManager Passes;
   if (!check(buildPipeline(Work, Runner.builder()).moveInto(Passes),
@@ -230,8 +196,16 @@ bool Compiler::emit() {
          checkDiagnostics();
 }
 
-Compilation Compiler::run(ArrayRef<MemoryBufferRef> Inputs) {
-  if (configure() && load(Inputs)) {
+Status Compiler::read(ArrayRef<MemoryBufferRef> Inputs) {
+  IsLoaded = configure() && load(Inputs);
+  return IsLoaded && Work.Diagnostics->failed() ? Status::Rejected
+                                                : Result.Outcome;
+}
+
+Compilation Compiler::finish() {
+  // Each piece of a split module would be verified again when it is read.
+  ScopedLlvmFlag Unverified(LlvmFlag::KeepDebugInfoAsRead, true);
+  if (IsLoaded) {
     if (runPasses())
       emit();
     check(Watching->finish(Ptx, Result), Status::Rejected);
@@ -249,10 +223,9 @@ Compilation compile(const Config &Settings, ArrayRef<MemoryBufferRef> Inputs,
                     const std::function<void(Stage)> &OnStage) {
   if (Settings.Emit == OutputKind::Fatbin && !Settings.PrintPipeline)
     return compileFatbin(Settings, Inputs, Log, OnStage);
-  // Each piece of a split module would be verified again when it is read.
-  ScopedLlvmFlag Unverified(LlvmFlag::KeepDebugInfoAsRead, true);
   auto Instance = std::make_unique<Compiler>(Settings, Log, OnStage);
-  Compilation Result = Instance->run(Inputs);
+  Instance->read(Inputs);
+  Compilation Result = Instance->finish();
   if (Settings.SkipTeardown)
     BuryPointer(std::move(Instance));
   return Result;

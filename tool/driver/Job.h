@@ -21,7 +21,7 @@ struct Job {
   /// With the target filled in.
   Config Settings;
   DiagnosticLog *Diagnostics = nullptr;
-  /// The linked module and its machine, once there are passes to run.
+  /// The linked module and its machine, once the target is known.
   const llvm::Module *Program = nullptr;
   std::shared_ptr<llvm::TargetMachine> Machine;
   /// Set if something watches the passes inside the optimiser.

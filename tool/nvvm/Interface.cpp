@@ -7,8 +7,6 @@
 #include <cstring>
 #include <new>
 
-using nvptxopt::NvvmModule;
-
 struct NvvmProgram : nvptxopt::Program {};
 
 static nvvmResult withProgram(const void *Program, const auto &Work) {
@@ -27,25 +25,27 @@ template <typename T> static nvvmResult give(T *Place, T Value) {
   return NVVM_SUCCESS;
 }
 
-static nvvmResult add(std::vector<NvvmModule> &Modules, const char *Buffer,
-                      size_t Size, const char *Name) {
-  if (!Buffer)
-    return NVVM_ERROR_INVALID_INPUT;
-  std::string Content(Buffer, Size);
-  // Callers often count the NUL that ends a text.
-  if (Size && Content.find('\0') == Size - 1)
-    Content.pop_back();
-  Modules.push_back({Name ? Name : "<unnamed>", std::move(Content)});
-  return NVVM_SUCCESS;
+static nvvmResult add(nvvmProgram Program, NvvmProgram::Need Kind,
+                      const char *Buffer, size_t Size, const char *Name) {
+  return withProgram(Program, [&] {
+    if (!Buffer)
+      return NVVM_ERROR_INVALID_INPUT;
+    std::string Content(Buffer, Size);
+    // Callers often count the NUL that ends a text.
+    if (Size && Content.find('\0') == Size - 1)
+      Content.pop_back();
+    Program->add({Name ? Name : "<unnamed>", std::move(Content)}, Kind);
+    return NVVM_SUCCESS;
+  });
 }
 
-static nvvmResult build(nvvmProgram Program, NvvmProgram::Goal Wanted,
-                        int Count, const char **Options) {
+static nvvmResult build(nvvmProgram Program, auto Step, int Count,
+                        const char **Options) {
   return withProgram(Program, [&] {
     if (Count < 0 || (Count && !Options) ||
         std::count(Options, Options + Count, nullptr))
       return NVVM_ERROR_INVALID_OPTION;
-    return Program->build(Wanted, {Options, static_cast<size_t>(Count)});
+    return (Program->*Step)({Options, static_cast<size_t>(Count)});
   });
 }
 
@@ -98,24 +98,22 @@ nvvmResult nvvmDestroyProgram(nvvmProgram *Program) {
 
 nvvmResult nvvmAddModuleToProgram(nvvmProgram Program, const char *Buffer,
                                   size_t Size, const char *Name) {
-  return withProgram(Program,
-                     [&] { return add(Program->Modules, Buffer, Size, Name); });
+  return add(Program, NvvmProgram::Whole, Buffer, Size, Name);
 }
 
 nvvmResult nvvmLazyAddModuleToProgram(nvvmProgram Program, const char *Buffer,
                                       size_t Size, const char *Name) {
-  return withProgram(
-      Program, [&] { return add(Program->Libraries, Buffer, Size, Name); });
+  return add(Program, NvvmProgram::Lazy, Buffer, Size, Name);
 }
 
 nvvmResult nvvmVerifyProgram(nvvmProgram Program, int OptionCount,
                              const char **Options) {
-  return build(Program, NvvmProgram::Verify, OptionCount, Options);
+  return build(Program, &NvvmProgram::verify, OptionCount, Options);
 }
 
 nvvmResult nvvmCompileProgram(nvvmProgram Program, int OptionCount,
                               const char **Options) {
-  return build(Program, NvvmProgram::Compile, OptionCount, Options);
+  return build(Program, &NvvmProgram::compile, OptionCount, Options);
 }
 
 nvvmResult nvvmGetCompiledResultSize(nvvmProgram Program, size_t *Size) {

@@ -92,6 +92,31 @@ TEST(Nvvm, HasLibNvvmsDefaultsAndOptions) {
   EXPECT_THAT(build(Kernel, {"-opt=0", "-fma=1"}).Ptx, HasSubstr("mul.rn.f32"));
 }
 
+TEST(Nvvm, CompilesWhatHasChangedSinceItVerified) {
+  nvvmProgram Program = nullptr;
+  nvvmCreateProgram(&Program);
+  nvvmAddModuleToProgram(Program, Kernel.data(), Kernel.size(), nullptr);
+  const char *Old = "-arch=compute_80", *New = "-arch=compute_90";
+  auto Verify = [&] {
+    EXPECT_EQ(nvvmVerifyProgram(Program, 1, &Old), NVVM_SUCCESS);
+  };
+  auto Compile = [&](const char *Option) {
+    EXPECT_EQ(nvvmCompileProgram(Program, 1, &Option), NVVM_SUCCESS);
+    return textOf(Program, nvvmGetCompiledResultSize, nvvmGetCompiledResult);
+  };
+  std::string Unverified = Compile(Old);
+  Verify();
+  EXPECT_EQ(Compile(Old), Unverified);
+  EXPECT_EQ(Compile(Old), Unverified);
+  Verify();
+  EXPECT_THAT(Compile(New), HasSubstr(".target sm_90"));
+  Verify();
+  nvvmLazyAddModuleToProgram(Program, Library.data(), Library.size(), "lib");
+  EXPECT_THAT(Compile(Old), Not(HasSubstr(".extern .func")));
+  Verify();
+  EXPECT_EQ(nvvmDestroyProgram(&Program), NVVM_SUCCESS);
+}
+
 TEST(Nvvm, TakesOnlyWhatIsUsedFromALazyModule) {
   std::string Ptx = build(Kernel, {}, Library).Ptx;
   EXPECT_THAT(Ptx, Not(HasSubstr("unused")));
