@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace nvptxopt {
 
-constexpr uint64_t DefaultPieceCost = 2'500;
+constexpr uint64_t DefaultPieceCost = 1'000;
 
 /// Named metadata stays in the first piece, and so must what it refers to.
 static DenseSet<const Value *> annotatedSymbols(const Module &M) {
