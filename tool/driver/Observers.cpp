@@ -131,6 +131,16 @@ void Observers::finishReport(StringRef Ptx, const Compilation &Result) {
   completeReport(Report, Ptx, KeptCopies);
   if (Result.Outcome != Status::Done && Work.Settings.Emit < OutputKind::Cubin)
     return;
+  // ptxas compiles a callee anew for each kernel, which can take it hours.
+  constexpr uint64_t MostRepeatedCallees = 10'000;
+  if (Report.RepeatedCallees > MostRepeatedCallees &&
+      !Work.Settings.Relocatable && Work.Settings.Emit < OutputKind::Cubin)
+    return Work.Diagnostics->report(
+        {DS_Note, "",
+         "the report leaves out registers, spills and occupancy, since ptxas "
+         "would compile shared functions again more than " +
+             std::to_string(MostRepeatedCallees) +
+             " times; with --emit=cubin it runs anyway"});
   // The figures are an extra, so only an output that needs ptxas fails with it.
   Expected<std::string> Printed = ptxasStatistics(Work, Ptx);
   if (Printed)

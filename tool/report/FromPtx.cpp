@@ -185,6 +185,7 @@ void completeReport(ModuleReport &Report, StringRef Text,
   CopiesByFunction Groups = group(Copies, Report);
   std::vector<Share> Shares = numberSymbols(Ptx, Groups, Report.Symbols);
   DenseMap<StringRef, Stack> Stacks;
+  BitVector WasReached(Ptx.Functions.size());
 
   // The PTX has the whole list: the back end adds kernels for constructors.
   for (auto [Number, Outline] : enumerate(make_second_range(Ptx.Functions))) {
@@ -200,8 +201,13 @@ void completeReport(ModuleReport &Report, StringRef Text,
     layOutParameters(Entry, Model.Cpu, Kernel);
     Kernel.LaunchBounds = Entry.Directives;
     Kernel.Symbol = Number;
-    for (unsigned Reached : Report.Symbols.reachedFrom(Number))
+    for (unsigned Reached : Report.Symbols.reachedFrom(Number)) {
       addShare(Shares[Reached], Kernel);
+      if (Reached < Ptx.Functions.size()) {
+        Report.RepeatedCallees += WasReached[Reached];
+        WasReached.set(Reached);
+      }
+    }
     Stack Deepest = stackOf(Name, Ptx, Stacks);
     Kernel.LocalBytes = Deepest.Bytes;
     Kernel.LocalBytesAreMinimum = Deepest.IsMinimum;

@@ -71,6 +71,8 @@ struct ModuleReport {
   std::vector<KernelReport> Kernels;
   /// A kernel's figures include all that it reaches here.
   SymbolGraph Symbols;
+  /// How often a function is reached by a kernel other than the first to do so.
+  uint64_t RepeatedCallees = 0;
 };
 
 /// The first step: what only the IR tells. Code generation rewrites the module,

@@ -116,5 +116,24 @@ TEST(Report, HasTheFiguresOfPtxasOnlyIfItRuns) {
   }
 }
 
+TEST(Report, DoesNotWaitForPtxasToRepeatEveryCallee) {
+  auto MessagesFor = [](unsigned Kernels) {
+    std::string IR = "define void @f100() { ret void }";
+    for (unsigned I = 1; I < 100; ++I)
+      IR += formatv("define void @f{0}() {{ call void @f{1}() ret void }", I,
+                    I + 1);
+    while (Kernels--)
+      IR += formatv("define ptx_kernel void @k{0}() {{ call void @f1() "
+                    "ret void }",
+                    Kernels);
+    TempDir Empty;
+    return compileIR(IR, {"--emit=ptx", "--report=" + Empty.path("k.json"),
+                          "--cuda-path=" + Empty.path("")})
+        .Messages;
+  };
+  EXPECT_EQ(MessagesFor(101), "");
+  EXPECT_THAT(MessagesFor(102), HasSubstr("leaves out registers"));
+}
+
 } // namespace
 } // namespace nvptxopt::test
