@@ -5,6 +5,7 @@
 #include "passes/workarounds/LoneBits.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -89,7 +90,28 @@ static bool computesWith(const Instruction &I, const Type &Float) {
   return isa<BinaryOperator>(I) || convertsIntegerAndFloat(I);
 }
 
+/// The back end crashes on 65,536 lanes, and the code for a product grows with
+/// the square of its width.
+static Problem problemWithWidths(const Instruction &I) {
+  constexpr unsigned MostLanes = 32 << 10, MostProductBits = 32 << 10;
+  for (const Value *Operand : I.operands())
+    if (auto *Vector = dyn_cast<FixedVectorType>(Operand->getType());
+        Vector && Vector->getNumElements() > MostLanes)
+      return "a vector has " + utostr(Vector->getNumElements()) +
+             " lanes, and the limit is " + utostr(MostLanes) +
+             "; use a loop over an array";
+  if (unsigned Bits = I.getType()->getScalarSizeInBits();
+      I.getOpcode() == Instruction::Mul && Bits > MostProductBits &&
+      none_of(I.operands(), IsaPred<Constant>))
+    return "integers of " + utostr(Bits) +
+           " bits are multiplied, and the limit is " + utostr(MostProductBits) +
+           "; use a loop over their words";
+  return "";
+}
+
 Problem problemWithTypes(const Instruction &I) {
+  if (Problem Found = problemWithWidths(I); !Found.empty())
+    return Found;
   Type *Odd = findIn(
       I, [](const Type *Ty) { return isForeign(Ty) || isWideFloat(Ty); });
   if (Odd && isForeign(Odd))

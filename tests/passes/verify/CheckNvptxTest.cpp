@@ -344,6 +344,14 @@ TEST_F(CheckNvptx, RefusesWhatTheBackEndCannotFinish) {
   expectError(kernelWith("%r = call [16385 x <2 x i8>] %q()"), "32770 values");
   expectError("define void @f([32769 x i8] %x) { ret void }", "32769 values");
   expectSilence("define void @f([32768 x i8] %x) { ret void }");
+  auto Product = [](const std::string &Type, const std::string &Factor) {
+    return computing(Type, "mul " + Type + " %a, " + Factor);
+  };
+  expectError(Product("<32769 x i8>", "%b"), "32769 lanes");
+  expectSilence(Product("<32768 x i8>", "%b"));
+  expectError(Product("i32832", "%b"), "32832 bits are multiplied");
+  expectSilence(Product("i32832", "10"));
+  expectSilence(Product("i32768", "%b"));
 }
 
 TEST_F(CheckNvptx, ListsUnresolvedSymbolsInOneError) {
