@@ -2,11 +2,14 @@
 """Time nvptx-opt beside llvm-link | opt | llc, and print Markdown tables.
 
 speed    -O3 to PTX on small, medium and large modules, with memory and kernel quality
+cubin    -O3 to a cubin on the large modules
+libnvvm  the C interface, in process and warm, beside NVIDIA's libNVVM on Numba's modules
 paths    other ways to use the tool, each beside its peer
-scaling  our own passes on modules that grow tenfold in one direction
+scaling  modules that grow tenfold in one direction
 """
 
 import argparse
+import multiprocessing
 import os
 import re
 import shlex
@@ -14,10 +17,13 @@ import statistics
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from functools import partial
 from pathlib import Path
+from typing import Callable, Sequence
 
 import synthetic
+from libnvvm import LibNvvm
 from toolchain import ROOT, Toolchain, is_stale, kernel_resources, run
 
 INPUTS = ROOT / "inputs"
@@ -31,7 +37,8 @@ Pipeline = list[str]
 @dataclass
 class Sample:
     seconds: float
-    megabytes: float
+    processor_seconds: float = 0
+    megabytes: float = 0
 
 
 def measure(pipeline: Pipeline) -> Sample:
@@ -48,18 +55,27 @@ def measure(pipeline: Pipeline) -> Sample:
     seconds = time.perf_counter() - start
     if any(status for _, status, _ in endings):
         sys.exit(f"failed: {' | '.join(pipeline)}")
-    return Sample(seconds, max(usage.ru_maxrss for _, _, usage in endings) / 1024)
+    return Sample(seconds, sum(usage.ru_utime + usage.ru_stime for _, _, usage in endings),
+                  max(usage.ru_maxrss for _, _, usage in endings) / 1024)
 
 
-def compare(pipelines: list[Pipeline], budget: float) -> list[Sample]:
-    """Medians over rounds that run each pipeline in turn, so that noise hits all alike."""
+def measure_call(work: Callable[[], object]) -> Sample:
+    start = time.perf_counter()
+    work()
+    return Sample(time.perf_counter() - start)
+
+
+def medians(trials: Sequence[Callable[[], Sample]], budget: float) -> list[Sample]:
+    """Each round runs every trial in turn, so that noise hits all alike."""
     rounds: list[list[Sample]] = []
     end = time.perf_counter() + budget
     while len(rounds) < 3 or time.perf_counter() < end:
-        rounds.append([measure(pipeline) for pipeline in pipelines])
-    return [Sample(statistics.median(sample.seconds for sample in column),
-                   statistics.median(sample.megabytes for sample in column))
-            for column in zip(*rounds)]
+        rounds.append([trial() for trial in trials])
+    return [Sample(*map(statistics.median, zip(*map(astuple, column)))) for column in zip(*rounds)]
+
+
+def compare(pipelines: list[Pipeline], budget: float) -> list[Sample]:
+    return medians([partial(measure, pipeline) for pipeline in pipelines], budget)
 
 
 def row(*cells: object) -> None:
@@ -84,6 +100,7 @@ class Bench:
         self.opt = f"{quoted(self.chain.llvm / 'opt')} -O3 {target}"
         self.llc = f"{quoted(self.chain.llvm / 'llc')} {target}"
         self.link = quoted(self.chain.llvm / "llvm-link")
+        self.libdevice = self.chain.cuda / "nvvm/libdevice/libdevice.10.bc"
         self.work: Path = options.work
         self.budget: float = options.seconds
         self.work.mkdir(parents=True, exist_ok=True)
@@ -104,7 +121,7 @@ class Bench:
 
     def speed_row(self, module: Path, name: str, link: bool = False) -> None:
         theirs, ours = self.work / "peer.ptx", self.work / "ours.ptx"
-        libdevice = quoted(self.chain.cuda / "nvvm/libdevice/libdevice.10.bc")
+        libdevice = quoted(self.libdevice)
         peer = [f"{self.link} {quoted(module)} --only-needed --internalize {libdevice}"] if link else []
         # nvptx-opt's square roots are IEEE by default, and libdevice's are not.
         peer += [f"{self.opt} -nvvm-reflect-add=__CUDA_PREC_SQRT=1 {'' if link else quoted(module)}",
@@ -125,6 +142,33 @@ class Bench:
         for size in ("medium", "large"):
             for source in sorted(INPUTS.glob(f"bench/{size}_*.cu")):
                 self.speed_row(self.library_module(source.stem), source.stem)
+
+    def cubin(self) -> None:
+        product = quoted(self.work / "large.cubin")
+        ptxas = f"{quoted(self.chain.cuda / 'bin/ptxas')} -arch={self.chain.arch} - -o {product}"
+        heading("Module", "Peer, ms", "Speed-up", "Speed-up, with `-Xptxas --split-compile=2`")
+        for source in sorted(INPUTS.glob("bench/large_*.cu")):
+            module = quoted(self.library_module(source.stem))
+            tool = f"{self.tool} -O3 -j2 --cuda-path={quoted(self.chain.cuda)} {module} -o {product}"
+            base, *ours = compare([[f"{self.opt} {module}", f"{self.llc} -O3", ptxas], [tool],
+                                   [f"{tool} -Xptxas --split-compile=2"]], self.budget)
+            row(f"`{source.stem}`", f"{base.seconds * 1000:.0f}",
+                *(f"{base.seconds / each.seconds:.2f}" for each in ours))
+
+    def libnvvm(self) -> None:
+        # NVIDIA's installer has it below nvvm/, and its wheels do not.
+        theirs = min(self.chain.cuda.glob("**/libnvvm.so.4"), default=self.chain.cuda / "libnvvm.so.4")
+        libraries = [LibNvvm(theirs), LibNvvm(self.chain.tool.parent.parent / "lib/nvvm/lib64/libnvvm.so.4")]
+        options = [f"-arch={self.chain.arch.replace('sm', 'compute')}", "-opt=3"]
+        libdevice = self.libdevice.read_bytes()
+        heading("Program", "NVIDIA's, ms", "Ours, ms", "Speed-up")
+        for first in sorted(INPUTS.glob("numba/*.0.ll")):
+            name = first.name.removesuffix(".0.ll")
+            modules = [path.read_bytes() for path in sorted(first.parent.glob(f"{name}.[0-9].ll"))]
+            base, mine = medians([partial(measure_call, partial(each.build, modules, libdevice, options))
+                                  for each in libraries], self.budget)
+            row(f"`{name}`", f"{base.seconds * 1000:.1f}", f"{mine.seconds * 1000:.1f}",
+                f"{base.seconds / mine.seconds:.2f}")
 
     def paths(self) -> None:
         large = quoted(self.library_module("large_sort"))
@@ -164,21 +208,32 @@ class Bench:
         row(f"The slowest pass alone, `{name}`", "reading and verifying", f"{base.seconds * 1000:.0f}",
             f"{base.seconds / worst:.2f}")
 
+    def synthetic_module(self, shape: str, size: int) -> str:
+        path = self.work / f"scale{size}.ll"
+        # A child's peak memory starts from this process's, which must stay small.
+        writer = multiprocessing.Process(target=synthetic.write, args=(shape, size, path))
+        writer.start()
+        writer.join()
+        return quoted(path)
+
     def scaling(self) -> None:
-        heading("Ten times the", "From", "Time, ms", "Time grows by", "Memory grows by")
-        for name, (generate, size) in synthetic.SHAPES.items():
-            files = [self.work / f"scale{factor}.ll" for factor in (1, 10)]
-            files[0].write_text(generate(size))
-            files[1].write_text(generate(size * 10))
-            small, large = compare([[f"{self.tool} -disable-output {quoted(file)}"]
-                                    for file in files], self.budget)
-            row(name, size, f"{small.seconds * 1000:.0f}", f"{large.seconds / small.seconds:.1f}",
-                f"{large.megabytes / small.megabytes:.1f}")
+        heading("Ten times the", "From", "Time, ms", "Time grows by", "Memory grows by",
+                "Processor time over the peer's", "Memory over the peer's")
+        for shape, (_, size) in synthetic.SHAPES.items():
+            files = [self.synthetic_module(shape, size * factor) for factor in (1, 10)]
+            small, large = compare([[f"{self.tool} -disable-output {file}"] for file in files], self.budget)
+            base, mine = compare([[f"{self.opt} {files[1]}", f"{self.llc} -O3"],
+                                  [f"{self.tool} -O3 -j1 --emit=ptx {files[1]}"]], 0)
+            row(shape, f"{size:,}", f"{small.seconds * 1000:.0f}", f"{large.seconds / small.seconds:.1f}",
+                f"{large.megabytes / small.megabytes:.1f}",
+                f"{mine.processor_seconds / base.processor_seconds:.2f}",
+                f"{mine.megabytes / base.megabytes:.2f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("table", nargs="?", default="speed", choices=["speed", "paths", "scaling"])
+    parser.add_argument("table", nargs="?", default="speed",
+                        choices=["speed", "cubin", "libnvvm", "paths", "scaling"])
     Toolchain.add_options(parser)
     parser.add_argument("--work", type=Path, default=ROOT / "build/bench", help="for generated files")
     parser.add_argument("--seconds", type=float, default=3, help="the least time to spend on a row")
