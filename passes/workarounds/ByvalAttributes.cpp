@@ -8,18 +8,35 @@
 #include "passes/workarounds/InlinerGuard.h"
 #include "passes/workarounds/Workarounds.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/PassManager.h"
 
 using namespace llvm;
 
 namespace nvptxopt {
 
+static bool isCastToSpace(const Argument &Param) {
+  SmallSetVector<const Value *, 16> Pointers;
+  Pointers.insert(&Param);
+  for (unsigned Next = 0; Next < Pointers.size(); ++Next)
+    for (const User *By : Pointers[Next]->users()) {
+      if (isa<AddrSpaceCastInst>(By))
+        return true;
+      if (isa<GetElementPtrInst, PHINode, SelectInst>(By))
+        Pointers.insert(By);
+    }
+  return false;
+}
+
 /// The inliner gives a callee that only reads memory the caller's object in
-/// place of a copy, even if the callee compares the two addresses.
+/// place of a copy, even if the callee compares the two addresses, or relies on
+/// its copy being in local memory.
 bool keepCopyWhenInlined(Function &F, const PassOptions &Options) {
   auto ShowsAddress = [](const Argument &Param) {
-    return Param.hasByValAttr() && !Param.hasNoCaptureAttr();
+    return Param.hasByValAttr() &&
+           (!Param.hasNoCaptureAttr() || isCastToSpace(Param));
   };
   if (!F.onlyReadsMemory() || none_of(F.args(), ShowsAddress) ||
       !isWorkaroundOn(Options, "byval-copy-inlined-away"))
