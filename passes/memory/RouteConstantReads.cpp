@@ -44,7 +44,8 @@ namespace {
 struct BankRead {
   Use *Address;
   /// The kernel parameters that it may read.
-  SmallVector<Argument *, 1> Params;
+  SmallVector<Argument *, 1> Params = {};
+  bool MayReadConstant = false;
 };
 
 class Router {
@@ -73,11 +74,11 @@ private:
 
 } // namespace
 
-/// Whether the back end can trace `Address` to the constant bank and nowhere
-/// else. The kernel parameters among its roots are added to `Params`.
-static bool isInBank(Value &Address, SmallVectorImpl<Argument *> &Params) {
+/// Whether the back end can trace the address to the constant bank and nowhere
+/// else. Its roots are noted in `Read`.
+static bool traceToBank(BankRead &Read) {
   constexpr unsigned MaxSteps = 64;
-  SmallVector<Value *> Pending = {&Address};
+  SmallVector<Value *> Pending = {Read.Address->get()};
   SmallPtrSet<Value *, 8> Seen;
   while (!Pending.empty()) {
     Value *Pointer = Pending.pop_back_val();
@@ -93,8 +94,10 @@ static bool isInBank(Value &Address, SmallVectorImpl<Argument *> &Params) {
         (isa<AddrSpaceCastOperator>(Pointer) && !IsConstant))
       append_range(Pending, cast<User>(Pointer)->operand_values());
     else if (Param && isPlainByval(*Param) && isKernel(*Param->getParent()))
-      Params.push_back(Param);
-    else if (!IsConstant)
+      Read.Params.push_back(Param);
+    else if (IsConstant)
+      Read.MayReadConstant = true;
+    else
       return false;
   }
   return true;
@@ -110,7 +113,7 @@ static SmallVector<BankRead> bankReadsOf(Function &F) {
     Value *Base = Read.Address->get()->stripInBoundsConstantOffsets();
     if (isa<Constant>(Base) || (isa<Argument>(Base) && isKernel(F)))
       continue;
-    if (isInBank(**Read.Address, Read.Params))
+    if (traceToBank(Read))
       Reads.push_back(std::move(Read));
   }
   return Reads;
@@ -131,11 +134,11 @@ void Router::findUniformParams(Function &F) {
 
 /// Why `Read` cannot have a generic address, or null.
 const char *Router::obstacleTo(const BankRead &Read) {
+  if (Read.MayReadConstant && !ConstantsHaveAddress)
+    return "a kernel that takes a pointer to constant memory is in the module, "
+           "or may be linked to it";
   if (Read.Params.empty())
-    return ConstantsHaveAddress
-               ? nullptr
-               : "a kernel that takes a pointer to constant memory is in the "
-                 "module, or may be linked to it";
+    return nullptr;
   if (!canAddressParams(Context.target()))
     return "the address of a parameter needs sm_70 and PTX 7.7";
   for (Argument *Param : Read.Params) {
