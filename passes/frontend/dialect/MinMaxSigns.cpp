@@ -70,7 +70,8 @@ bool restoreMinMaxSigns(Module &M, Producer By, PassContext &Context) {
                 (isScopedMin(F) ? "atomicMin" : "atomicMax") +
                 " is signed, because clang writes both signs alike; call it by "
                 "that name, and " +
-                HowToKeepWrappers);
+                HowToKeepWrappers + ", or add the line `!" +
+                mark::ExactAtomics + " = !{}` to the IR if all are signed");
       }
     }
   }

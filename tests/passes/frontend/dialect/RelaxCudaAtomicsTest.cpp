@@ -159,6 +159,7 @@ TEST_F(RelaxCudaAtomics, ALostSignIsAnErrorOnlyInClangsCuda) {
   ToolResult Refused = compileIR(ClangCuda + Lost, {"--emit=ptx"});
   EXPECT_EQ(Refused.Status, 1);
   EXPECT_THAT(Refused.Messages, AllOf(HasSubstr("atomicMax is signed"),
+                                      HasSubstr("`!nvptx.exact.atomics = !{}`"),
                                       HasSubstr("-gline-tables-only")));
   for (const std::string &Marks :
        {std::string(), ClangCuda + "!nvptx.exact.atomics = !{}\n"})
