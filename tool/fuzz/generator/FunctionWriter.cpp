@@ -106,6 +106,7 @@ llvm::ArrayRef<FunctionWriter::Statement> FunctionWriter::allStatements() {
       {"compare-places", &W::comparePlaces, 2, 6},
       {"branch", &W::branch, 2, 2},
       {"loop", &W::loop, 2, 2},
+      {"long-loop", &W::longLoop, 2, 5},
       {"call-new", &W::callNew, 3, 2},
       {"call-again", &W::callAgain, 3, 2},
       {"recurse", &W::recurse, 2, 3},

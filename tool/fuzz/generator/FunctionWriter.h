@@ -154,6 +154,11 @@ private:
   void walkArray();
   void switchTables();
 
+  // LongLoops.cpp
+  struct LongLoop;
+  std::string ringPosition(const LongLoop &Loop, unsigned Size);
+  void longLoop();
+
   // Calls.cpp
   std::string putInView(const Place &Seen);
   Place takeFromView(Place Parameter);

@@ -25,13 +25,11 @@ static std::string anyPass(Choices &Dice) {
   // variable to the space of whatever it is selected against.
   constexpr const char *InferSpaces =
       "generic-to-nvvm,function(infer-address-spaces)";
-  // Alone, LLVM's inliner drops the padding at the end of a byval integer.
-  constexpr const char *Inline = "keep-byval-padding<early>,cgscc(inline)";
   if (Dice.oneIn(6))
     return Dice.from({"function(sroa)", "function(early-cse)",
                       "function(instcombine<no-verify-fixpoint>)",
                       "function(simplifycfg)", InferSpaces,
-                      "cgscc(function-attrs)", Inline});
+                      "cgscc(function-attrs)", "cgscc(inline)"});
   RegisteredPass Pass = Dice.from(registeredPasses());
   // The optimiser's passes run in the cases that have a level.
   if (Pass.Form != RegisteredPass::Plain && Pass.Form != RegisteredPass::Group)

@@ -32,8 +32,7 @@ struct Checks {
   /// bytes with -j1 and -j2.
   bool Thorough = false;
   /// Runs ptxas, if it is on the PATH, with `Thorough` and on PTX that could
-  /// not
-  /// be judged.
+  /// not be judged.
   bool Assemble = false;
   bool OnGpu = false;
   /// After this long, a worker counts the case as a hang.
