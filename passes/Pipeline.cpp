@@ -166,6 +166,7 @@ std::string pluginPipeline() {
   // The host's optimiser has run, without the loop passes that `optimize` has.
   Passes.add("function(fold-launch-sizes,relax-assembly,loop-simplify,"
              "mark-array-loops,loop(unroll-table-loops<O3>),sroa,loop-simplify,"
+             "unroll-ring-loops,sroa<preserve-cfg>,"
              "unroll-convergent-loops,make-fast-loops,"
              "instcombine<no-verify-fixpoint>,simplifycfg)");
   addMemoryPasses(Passes);

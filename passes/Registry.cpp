@@ -1,6 +1,7 @@
 #include "passes/Registry.h"
 #include "passes/support/PassRequest.h"
 #include "passes/workarounds/InlinerGuard.h"
+#include "passes/workarounds/OptNoneCycles.h"
 #include "passes/workarounds/VectorCombine.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -8,12 +9,16 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 
+#include <mutex>
+
 using namespace llvm;
 
 namespace nvptxopt {
 
 #define NVPTX_PASS(NAME, FUNCTION, ...) bool FUNCTION(Module &, PassContext &);
 #define NVPTX_GROUP(NAME, FUNCTION, ...) std::string FUNCTION(PassParameters);
+#define NVPTX_FUNCTION_PASS(NAME, FUNCTION, ...)                               \
+  PreservedAnalyses FUNCTION(Function &, FunctionAnalysisManager &);
 #define NVPTX_CLASS_PASS(NAME, FUNCTION, UNIT, ...)                            \
   void FUNCTION(UNIT##PassManager &, const PassRequest &);
 #include "passes/PassRegistry.def"
@@ -24,6 +29,7 @@ template <auto Function> constexpr const char *NameOf = nullptr;
 #define NVPTX_PASS(NAME, FUNCTION, ...)                                        \
   template <> constexpr const char *NameOf<FUNCTION> = NAME;
 #define NVPTX_GROUP NVPTX_PASS
+#define NVPTX_FUNCTION_PASS NVPTX_PASS
 #define NVPTX_CLASS_PASS(...)
 #include "passes/PassRegistry.def"
 
@@ -52,6 +58,16 @@ template <auto Function> struct PlainPass : Named<Function> {
   }
 };
 
+/// It is not required, so `optnone` functions are skipped.
+template <auto Run>
+struct PerFunctionPass : PassInfoMixin<PerFunctionPass<Run>> {
+  static StringRef name() { return NameOf<Run>; }
+
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
+    return Run(F, Analyses);
+  }
+};
+
 template <auto Function> struct GroupPass : Named<Function> {
   ModulePassManager Members;
 
@@ -68,6 +84,8 @@ ArrayRef<RegisteredPass> registeredPasses() {
   {NAME, PARAMETERS, DESCRIPTION, RegisteredPass::Plain},
 #define NVPTX_GROUP(NAME, FUNCTION, PARAMETERS, DESCRIPTION)                   \
   {NAME, PARAMETERS, DESCRIPTION, RegisteredPass::Group},
+#define NVPTX_FUNCTION_PASS(NAME, FUNCTION, DESCRIPTION)                       \
+  {NAME, "", DESCRIPTION, RegisteredPass::FunctionClass},
 #define NVPTX_CLASS_PASS(NAME, FUNCTION, UNIT, PARAMETERS, DESCRIPTION)        \
   {NAME, PARAMETERS, DESCRIPTION, RegisteredPass::UNIT##Class},
 #include "passes/PassRegistry.def"
@@ -115,6 +133,11 @@ static void addPlain(ModulePassManager &Passes, const PassRequest &Request,
                                      remarkName(Group, NameOf<Function>)});
 }
 
+template <auto Run>
+static void addPerFunction(FunctionPassManager &Passes, const PassRequest &) {
+  Passes.addPass(PerFunctionPass<Run>());
+}
+
 template <auto Function>
 static void addGroup(ModulePassManager &Passes, const PassRequest &Request) {
   GroupPass<Function> Group{{Request.Parameters.Text.str()},
@@ -140,11 +163,11 @@ static bool addRow(Manager &Passes, StringRef Text, const PassOptions &Options,
   ADD_IF_NAMED(NAME, PARAMETERS, Module, addPlain<FUNCTION>, Group)
 #define NVPTX_GROUP(NAME, FUNCTION, PARAMETERS, ...)                           \
   ADD_IF_NAMED(NAME, PARAMETERS, Module, addGroup<FUNCTION>)
+#define NVPTX_FUNCTION_PASS(NAME, FUNCTION, ...)                               \
+  ADD_IF_NAMED(NAME, "", Function, addPerFunction<FUNCTION>)
 #define NVPTX_CLASS_PASS(NAME, FUNCTION, UNIT, PARAMETERS, ...)                \
   ADD_IF_NAMED(NAME, PARAMETERS, UNIT, FUNCTION)
 #include "passes/PassRegistry.def"
-
-#include <mutex>
   return false;
 }
 
@@ -172,6 +195,7 @@ void registerPasses(PassBuilder &Builder, const PassOptions &Options) {
     return;
   for (const RegisteredPass &Row : registeredPasses())
     Callbacks->addClassToPassName(Row.Name, Row.Name);
+  guardGlobalsAnalysis(*Callbacks, Options);
   guardInliners(*Callbacks, Options);
   guardVectorCombine(*Callbacks, Options);
 }

@@ -4,7 +4,6 @@
 // removes the mark where it knows every opcode.
 
 #include "passes/optimizer/Assembly.h"
-#include "passes/support/PassRequest.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
@@ -44,17 +43,7 @@ bool isLaneLocalAssembly(const Instruction &I) {
   return !Statements.empty() && all_of(Statements, isLaneLocal);
 }
 
-namespace {
-
-struct RelaxAssemblyPass : PassInfoMixin<RelaxAssemblyPass> {
-  static StringRef name() { return "relax-assembly"; }
-  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses);
-};
-
-} // namespace
-
-PreservedAnalyses RelaxAssemblyPass::run(Function &F,
-                                         FunctionAnalysisManager &) {
+PreservedAnalyses relaxAssembly(Function &F, FunctionAnalysisManager &) {
   bool Changed = false;
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallInst>(&I);
@@ -65,10 +54,6 @@ PreservedAnalyses RelaxAssemblyPass::run(Function &F,
     }
   return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
                  : PreservedAnalyses::all();
-}
-
-void addRelaxAssembly(FunctionPassManager &Passes, const PassRequest &) {
-  Passes.addPass(RelaxAssemblyPass());
 }
 
 } // namespace nvptxopt

@@ -5,7 +5,6 @@
 
 #include "passes/nvvm/KernelBounds.h"
 #include "passes/nvvm/Kernels.h"
-#include "passes/support/PassRequest.h"
 
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/InstIterator.h"
@@ -49,17 +48,7 @@ static bool isCalled(const Function &Kernel) {
   });
 }
 
-namespace {
-
-struct FoldLaunchSizesPass : PassInfoMixin<FoldLaunchSizesPass> {
-  static StringRef name() { return "fold-launch-sizes"; }
-  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses);
-};
-
-} // namespace
-
-PreservedAnalyses FoldLaunchSizesPass::run(Function &F,
-                                           FunctionAnalysisManager &) {
+PreservedAnalyses foldLaunchSizes(Function &F, FunctionAnalysisManager &) {
   if (!isKernel(F))
     return PreservedAnalyses::all();
   Extents Required = boundOf(F, RequiredThreads);
@@ -83,10 +72,6 @@ PreservedAnalyses FoldLaunchSizesPass::run(Function &F,
   }
   return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
                  : PreservedAnalyses::all();
-}
-
-void addFoldLaunchSizes(FunctionPassManager &Passes, const PassRequest &) {
-  Passes.addPass(FoldLaunchSizesPass());
 }
 
 } // namespace nvptxopt

@@ -61,8 +61,9 @@ constexpr StringRef AfterAllInlining =
     "loop(loop-rotate,loop-deletion),loop-vectorize,loop-load-elim,"
     "simplifycfg<" MERGE_BRANCHES
     ";forward-switch-cond;switch-to-lookup;no-keep-loops>,"
-    "slp-vectorizer,vector-combine,loop-simplify,unroll-convergent-loops,"
-    "make-fast-loops,loop-unroll<{0}>,sroa<preserve-cfg>,"
+    "slp-vectorizer,vector-combine,loop-simplify,unroll-ring-loops,"
+    "unroll-convergent-loops,make-fast-loops,loop-unroll<{0}>,sroa<preserve-"
+    "cfg>,"
     "infer-alignment," COMBINE ",loop-mssa(licm),alignment-from-assumptions,"
     "instsimplify,div-rem-pairs,simplifycfg<switch-range-to-icmp;"
     "switch-to-arithmetic;speculate-unpredictables>),globaldce,constmerge";

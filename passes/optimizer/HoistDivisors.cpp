@@ -10,7 +10,6 @@
 // magnitude.
 
 #include "passes/optimizer/LoopFacts.h"
-#include "passes/support/PassRequest.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -31,13 +30,14 @@ static Value *divisorOf(const Instruction &Division) {
   return Frozen ? Frozen->getOperand(0) : Divisor;
 }
 
-/// The loop ahead of which the work may be done, or null. A division
-/// that only some turns reach may be too rare to pay for it.
+/// The loop ahead of which the work may be done, or null. A division that only
+/// some turns reach, or that an inner loop follows, may be too rare to pay for
+/// the registers.
 static Loop *loopToLeave(const Instruction &Division, const LoopInfo &Loops,
                          const DominatorTree &Dominators) {
   Loop *L = Loops.getLoopFor(Division.getParent());
   const Value *Divisor = divisorOf(Division);
-  if (!L || !L->isLoopInvariant(Divisor) ||
+  if (!L || !L->isInnermost() || !L->isLoopInvariant(Divisor) ||
       L->isLoopInvariant(Division.getOperand(0)) || !L->getLoopLatch() ||
       !Dominators.dominates(Division.getParent(), L->getLoopLatch()))
     return nullptr;
@@ -90,17 +90,8 @@ static void divideByReciprocal(Instruction &Division, BasicBlock &Preheader) {
   Division.eraseFromParent();
 }
 
-namespace {
-
-struct HoistDivisorsPass : PassInfoMixin<HoistDivisorsPass> {
-  static StringRef name() { return "hoist-divisors"; }
-  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses);
-};
-
-} // namespace
-
-PreservedAnalyses HoistDivisorsPass::run(Function &F,
-                                         FunctionAnalysisManager &Analyses) {
+PreservedAnalyses hoistDivisors(Function &F,
+                                FunctionAnalysisManager &Analyses) {
   SmallVector<Instruction *> Divisions;
   for (Instruction &I : instructions(F))
     if (I.isIntDivRem() && I.getType()->isIntegerTy(32) &&
@@ -121,10 +112,6 @@ PreservedAnalyses HoistDivisorsPass::run(Function &F,
     Changed = true;
   }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
-}
-
-void addHoistDivisors(FunctionPassManager &Passes, const PassRequest &) {
-  Passes.addPass(HoistDivisorsPass());
 }
 
 } // namespace nvptxopt

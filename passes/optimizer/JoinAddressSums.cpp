@@ -3,8 +3,6 @@
 // in registers across it, where their sum would do. This pass moves each such
 // step up to its operands.
 
-#include "passes/support/PassRequest.h"
-
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -50,17 +48,8 @@ static bool isPartOfSum(const Instruction &I) {
          (isStep(I.getOperand(0)) || (I.hasOneUse() && isStep(I.user_back())));
 }
 
-namespace {
-
-struct JoinAddressSumsPass : PassInfoMixin<JoinAddressSumsPass> {
-  static StringRef name() { return "join-address-sums"; }
-  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses);
-};
-
-} // namespace
-
-PreservedAnalyses JoinAddressSumsPass::run(Function &F,
-                                           FunctionAnalysisManager &Analyses) {
+PreservedAnalyses joinAddressSums(Function &F,
+                                  FunctionAnalysisManager &Analyses) {
   Positions Order;
   bool Changed = false;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
@@ -84,10 +73,6 @@ PreservedAnalyses JoinAddressSumsPass::run(Function &F,
   }
   return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
                  : PreservedAnalyses::all();
-}
-
-void addJoinAddressSums(FunctionPassManager &Passes, const PassRequest &) {
-  Passes.addPass(JoinAddressSumsPass());
 }
 
 } // namespace nvptxopt

@@ -3,14 +3,13 @@
 // cheap to compute, which leaves out every grid-stride loop. This pass puts a
 // faster copy (FastLoop.h) ahead of an innermost loop:
 //
-//   for (i = a; i < n; i += s)        i = a;
-//     sum += x[i];                    if (nothing can wrap)
-//                             =>        for (p = x + a; i < n - 3 * s; i += 4 *
-//                             s) {
-//                                         sum += *p; p += s;   // four times
-//                                       }
-//                                     for (; i < n; i += s)
-//                                       sum += x[i];
+//   for (i = a; i < n; i += s)   i = a;
+//     sum += x[i];               if (nothing can wrap)
+//                          =>      for (p = x + a; i < n - 3 * s; i += 4 * s) {
+//                                    sum += *p; p += s;   // four times
+//                                  }
+//                                for (; i < n; i += s)
+//                                  sum += x[i];
 //
 // The copy may rely on whatever a test ahead of it shows: that a sum in memory
 // overlaps nothing (Accumulators.h), or that 64-bit divisions need only 32 bits
@@ -28,7 +27,6 @@
 #include "passes/optimizer/LoopFacts.h"
 #include "passes/optimizer/LoopGuard.h"
 #include "passes/optimizer/ShortDivisions.h"
-#include "passes/support/PassRequest.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -352,17 +350,8 @@ static bool speedUp(Function &F, ArrayRef<Loop *> Candidates,
   return true;
 }
 
-namespace {
-
-struct MakeFastLoopsPass : PassInfoMixin<MakeFastLoopsPass> {
-  static StringRef name() { return "make-fast-loops"; }
-  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses);
-};
-
-} // namespace
-
-PreservedAnalyses MakeFastLoopsPass::run(Function &F,
-                                         FunctionAnalysisManager &Analyses) {
+PreservedAnalyses makeFastLoops(Function &F,
+                                FunctionAnalysisManager &Analyses) {
   if (F.hasOptSize())
     return PreservedAnalyses::all();
   SmallVector<Loop *> Candidates = filter_to_vector(
@@ -382,10 +371,6 @@ PreservedAnalyses MakeFastLoopsPass::run(Function &F,
     speedUp(F, Candidates, nullptr, Analyses);
   }
   return PreservedAnalyses::none();
-}
-
-void addMakeFastLoops(FunctionPassManager &Passes, const PassRequest &) {
-  Passes.addPass(MakeFastLoopsPass());
 }
 
 } // namespace nvptxopt

@@ -9,13 +9,13 @@
 // all of its indices constant, it asks for that; if even one would stay, it
 // asks for nothing, since the array would stay too.
 
+#include "passes/optimizer/ArrayIndices.h"
 #include "passes/optimizer/LoopFacts.h"
-#include "passes/support/PassRequest.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -23,8 +23,6 @@ using namespace llvm;
 
 namespace nvptxopt {
 
-/// A thread has 255 registers, and needs some for its other work.
-constexpr uint64_t MostArrayBytes = 768;
 /// For one nest, before the address arithmetic folds away.
 constexpr uint64_t MostUnrolledInstructions = 8192;
 /// A loop that may end sooner keeps a test in each copy.
@@ -44,14 +42,11 @@ public:
 
 private:
   bool addLoopOf(const PHINode &Phi);
-  bool becomesConstant(Value &Index);
-  bool acceptUse(const Use &Address, SmallVectorImpl<Value *> &Derived);
   uint64_t unrolledSize(const Loop &L) const;
 
   LoopInfo &Loops;
   ScalarEvolution &Scev;
   SmallMapVector<Loop *, unsigned, 8> Trips;
-  SmallPtrSet<const Value *, 32> Seen;
 };
 
 } // namespace
@@ -70,41 +65,6 @@ bool IndexingLoops::addLoopOf(const PHINode &Phi) {
   return true;
 }
 
-bool IndexingLoops::becomesConstant(Value &Index) {
-  SmallVector<Value *> Pending = {&Index};
-  while (!Pending.empty()) {
-    Value *V = Pending.pop_back_val();
-    if (isa<Constant>(V) || !Seen.insert(V).second)
-      continue;
-    auto *Phi = dyn_cast<PHINode>(V);
-    if (isa<MinMaxIntrinsic>(V))
-      append_range(Pending, cast<CallInst>(V)->args());
-    else if (Phi ? addLoopOf(*Phi)
-                 : isa<BinaryOperator, CastInst, ICmpInst, SelectInst>(V))
-      append_range(Pending, cast<User>(V)->operands());
-    else
-      return false;
-  }
-  return true;
-}
-
-bool IndexingLoops::acceptUse(const Use &Address,
-                              SmallVectorImpl<Value *> &Derived) {
-  auto &I = *cast<Instruction>(Address.getUser());
-  if (isa<GetElementPtrInst, PHINode>(I) && Seen.insert(&I).second)
-    Derived.push_back(&I);
-  if (auto *Element = dyn_cast<GetElementPtrInst>(&I))
-    return all_of(Element->indices(),
-                  [&](Value *Index) { return becomesConstant(*Index); });
-  if (auto *Phi = dyn_cast<PHINode>(&I))
-    return addLoopOf(*Phi);
-  if (auto *Copy = dyn_cast<MemIntrinsic>(&I))
-    return !Copy->isVolatile() && becomesConstant(*Copy->getLength());
-  if (isa<LoadInst, StoreInst>(I))
-    return getLoadStorePointerOperand(&I) == Address && !I.isVolatile();
-  return I.isLifetimeStartOrEnd() || isa<ICmpInst>(I);
-}
-
 uint64_t IndexingLoops::unrolledSize(const Loop &L) const {
   uint64_t Size = sizeOf(L);
   for (const Loop *Inner : L)
@@ -115,11 +75,10 @@ uint64_t IndexingLoops::unrolledSize(const Loop &L) const {
 }
 
 bool IndexingLoops::find(AllocaInst &Array) {
-  SmallVector<Value *> Derived = {&Array};
-  while (!Derived.empty())
-    for (const Use &Address : Derived.pop_back_val()->uses())
-      if (!acceptUse(Address, Derived))
-        return false;
+  if (!hasFoldableIndices(
+          Array, [](Value &) { return false; },
+          [&](PHINode &Phi) { return addLoopOf(Phi); }))
+    return false;
   // Loops around these repeat them as often as earlier arrays have asked for.
   return all_of(Trips.keys(), [&](const Loop *L) {
     return unrolledSize(*L->getOutermostLoop()) -
@@ -138,35 +97,18 @@ bool IndexingLoops::request() const {
   return Changed;
 }
 
-namespace {
-
-struct MarkArrayLoopsPass : PassInfoMixin<MarkArrayLoopsPass> {
-  static StringRef name() { return "mark-array-loops"; }
-  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses);
-};
-
-} // namespace
-
-PreservedAnalyses MarkArrayLoopsPass::run(Function &F,
-                                          FunctionAnalysisManager &Analyses) {
+PreservedAnalyses markArrayLoops(Function &F,
+                                 FunctionAnalysisManager &Analyses) {
+  if (F.hasOptSize())
+    return PreservedAnalyses::all();
   bool Changed = false;
-  for (Instruction &I : F.front()) {
-    auto *Array = dyn_cast<AllocaInst>(&I);
-    if (!Array || F.hasOptSize())
-      continue;
-    std::optional<TypeSize> Bytes = Array->getAllocationSize(F.getDataLayout());
-    if (!Bytes || Bytes->getKnownMinValue() > MostArrayBytes)
-      continue;
+  for (AllocaInst *Array : smallArraysOf(F)) {
     IndexingLoops Needed(Analyses.getResult<LoopAnalysis>(F),
                          Analyses.getResult<ScalarEvolutionAnalysis>(F));
     Changed |= Needed.find(*Array) && Needed.request();
   }
   return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
                  : PreservedAnalyses::all();
-}
-
-void addMarkArrayLoops(FunctionPassManager &Passes, const PassRequest &) {
-  Passes.addPass(MarkArrayLoopsPass());
 }
 
 } // namespace nvptxopt

@@ -8,8 +8,9 @@
 //
 // An index that follows from thread indices and parameters in a few
 // instructions is cheaper to compute again than to keep. This is done for those
-// that are live where the pressure is highest, unless it would lengthen a short
-// inner loop.
+// that are live where the pressure is highest. A pointer may also follow from
+// any 32-bit index, which is half its size and often serves several arrays. A
+// short inner loop is not lengthened: its values are computed just ahead of it.
 
 #include "passes/optimizer/Rematerialize.h"
 #include "passes/analysis/RegisterPressure.h"
@@ -28,9 +29,12 @@ using namespace llvm;
 
 namespace nvptxopt {
 
-constexpr unsigned MostInstructions = 10;
+constexpr unsigned MostInstructions = 14;
 /// An inner loop may grow by one part in this many.
 constexpr unsigned LoopGrowthRatio = 64;
+/// A remainder runs only a few turns, and must not cost the main loop
+/// registers.
+constexpr unsigned RoomInRemainder = 100;
 
 static bool isAlwaysAtHand(const Value &V) {
   if (const auto *Call = dyn_cast<IntrinsicInst>(&V))
@@ -44,8 +48,14 @@ static bool isAlwaysAtHand(const Value &V) {
 /// Each of these gives the same value whenever it runs, and cannot fail.
 static bool isCheap(const Instruction &I) {
   return I.getType()->isIntOrPtrTy() && !I.isIntDivRem() &&
-         isa<BinaryOperator, GetElementPtrInst, SExtInst, ZExtInst, TruncInst>(
-             I);
+         !isAlwaysAtHand(I) &&
+         isa<BinaryOperator, GetElementPtrInst, SExtInst, ZExtInst, TruncInst,
+             AddrSpaceCastInst>(I);
+}
+
+static bool extendsIndex(const Instruction &I) {
+  return isa<SExtInst, ZExtInst>(I) &&
+         all_of(I.users(), IsaPred<GetElementPtrInst>);
 }
 
 namespace {
@@ -74,41 +84,48 @@ private:
   uint64_t &roomIn(const Loop &L);
   bool isPinned(const Instruction &I);
   bool mayGrow(BasicBlock &Block, unsigned Added);
+  Instruction &placeFor(const Use &Operand);
 
   DominatorTree Dominators;
   LoopInfo Loops;
   /// The instructions that make each cheap value, operands first.
   DenseMap<const Value *, Recipe> Recipes;
-  DenseMap<std::pair<const Value *, const BasicBlock *>, Instruction *> Copies;
+  /// By the original, and by the block or the terminator that they serve.
+  DenseMap<std::pair<const Value *, const Value *>, Instruction *> Copies;
   DenseMap<const Loop *, uint64_t> Room;
 };
 
 } // namespace
 
-/// A value that a short inner loop uses keeps its register whatever is done.
+/// An integer that a short inner loop uses keeps its register whatever is done.
 bool Rematerializer::isPinned(const Instruction &I) {
-  return any_of(I.users(), [&](const User *By) {
-    const Loop *L = Loops.getLoopFor(cast<Instruction>(By)->getParent());
-    return L && L->isInnermost() && !L->contains(&I) && !isa<PHINode>(By) &&
-           !roomIn(*L);
-  });
+  return I.getType()->isIntegerTy() && any_of(I.users(), [&](const User *By) {
+           const Loop *L = Loops.getLoopFor(cast<Instruction>(By)->getParent());
+           return L && L->isInnermost() && !L->contains(&I) &&
+                  !isa<PHINode>(By) && !roomIn(*L);
+         });
 }
 
 uint64_t &Rematerializer::roomIn(const Loop &L) {
   auto [Left, IsNew] = Room.try_emplace(&L);
-  if (IsNew)
-    Left->second = sizeOf(L) / LoopGrowthRatio;
+  if (IsNew) {
+    const BasicBlock *Latch = L.getLoopLatch();
+    Left->second = Latch && closesRemainder(*Latch->getTerminator())
+                       ? RoomInRemainder
+                       : sizeOf(L) / LoopGrowthRatio;
+  }
   return Left->second;
 }
 
 void Rematerializer::findCheapValues(Function &F) {
   SmallPtrSet<const Value *, 16> Pinned;
+  auto IsAvailable = [&](const Value *V) {
+    return isAlwaysAtHand(*V) || Recipes.contains(V) || Pinned.contains(V);
+  };
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *Block) {
-      if (!isCheap(I) || !all_of(I.operands(), [&](const Value *Operand) {
-            return isAlwaysAtHand(*Operand) || Recipes.contains(Operand) ||
-                   Pinned.contains(Operand);
-          }))
+      if (!isCheap(I) ||
+          !(extendsIndex(I) || all_of(I.operands(), IsAvailable)))
         continue;
       if (isPinned(I)) {
         Pinned.insert(&I);
@@ -133,32 +150,45 @@ bool Rematerializer::mayGrow(BasicBlock &Block, unsigned Added) {
   return true;
 }
 
+/// The instruction ahead of which an operand is computed again.
+Instruction &Rematerializer::placeFor(const Use &Operand) {
+  auto *Place = cast<Instruction>(Operand.getUser());
+  if (auto *Phi = dyn_cast<PHINode>(Place))
+    Place = Phi->getIncomingBlock(Operand)->getTerminator();
+  const Loop *L = Loops.getLoopFor(Place->getParent());
+  if (L && L->isInnermost() && !roomIn(*L) && L->isLoopInvariant(Operand))
+    if (BasicBlock *Ahead = L->getLoopPredecessor())
+      Place = Ahead->getTerminator();
+  return *Place;
+}
+
 /// The uses of a block must come in order, so that a copy precedes those after
 /// it.
 bool Rematerializer::recomputeFor(Use &Operand) {
-  auto &User = *cast<Instruction>(Operand.getUser());
-  BasicBlock *Block = User.getParent();
+  Instruction &Place = placeFor(Operand);
+  BasicBlock *Block = Place.getParent();
+  const Value *Served = Place.isTerminator() ? cast<Value>(&Place) : Block;
   auto Found = Recipes.find(Operand);
   assert(Found != Recipes.end());
   if (all_of(Found->second,
              [&](Instruction *Step) { return Step->getParent() == Block; }))
     return false;
   auto IsMissing = [&](Instruction *Step) {
-    return !Copies.contains({Step, Block});
+    return !Copies.contains({Step, Served});
   };
   if (!mayGrow(*Block, count_if(Found->second, IsMissing)))
     return false;
   for (Instruction *Step : make_filter_range(Found->second, IsMissing)) {
     Instruction *Copy = Step->clone();
-    Copy->insertBefore(User.getIterator());
-    Copy->setDebugLoc(User.getDebugLoc());
+    Copy->insertBefore(Place.getIterator());
+    Copy->setDebugLoc(Place.getDebugLoc());
     for (Use &Input : Copy->operands())
-      if (Instruction *Near = Copies.lookup({Input, Block}))
+      if (Instruction *Near = Copies.lookup({Input, Served}))
         Input = Near;
-    Copies[{Step, Block}] = Copy;
+    Copies[{Step, Served}] = Copy;
   }
   Replaced.emplace_back(Operand);
-  Operand = Copies.lookup({Operand, Block});
+  Operand = Copies.lookup({Operand, Served});
   return true;
 }
 
@@ -171,7 +201,7 @@ bool rematerializeIndices(Function &F, const RegisterPressure &Pressure) {
   Work.findCheapValues(F);
   SmallVector<Use *> Operands;
   for (Instruction &User : instructions(F))
-    if (!isa<PHINode>(User) && !User.isEHPad() && !Work.isCheapValue(User))
+    if (!User.isEHPad() && !Work.isCheapValue(User))
       for (Use &Operand : User.operands())
         if (Work.dependsOn(*Operand, Costly))
           Operands.push_back(&Operand);

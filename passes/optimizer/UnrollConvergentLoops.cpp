@@ -1,12 +1,10 @@
 // LLVM unrolls a loop of unknown length by splitting off a remainder, which
 // would send the threads of a block to different copies of a barrier. So it
-// ignores
-// `#pragma unroll N` on a loop with a convergent operation. Here each copy
-// keeps its exit test instead: turn k runs in copy k % N for every thread, so
-// the threads that met before still meet.
+// ignores `#pragma unroll N` on a loop with a convergent operation. Here each
+// copy keeps its exit test instead: turn k runs in copy k % N for every thread,
+// so the threads that met before still meet.
 
 #include "passes/optimizer/LoopFacts.h"
-#include "passes/support/PassRequest.h"
 
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/CodeMetrics.h"
@@ -33,17 +31,8 @@ static bool isLeftToUs(const Loop &L, const TargetTransformInfo &Costs) {
   return Body.canUnroll() && Body.Convergence == ConvergenceKind::Uncontrolled;
 }
 
-namespace {
-
-struct UnrollConvergentLoopsPass : PassInfoMixin<UnrollConvergentLoopsPass> {
-  static StringRef name() { return "unroll-convergent-loops"; }
-  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses);
-};
-
-} // namespace
-
-PreservedAnalyses
-UnrollConvergentLoopsPass::run(Function &F, FunctionAnalysisManager &Analyses) {
+PreservedAnalyses unrollConvergentLoops(Function &F,
+                                        FunctionAnalysisManager &Analyses) {
   LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
   const TargetTransformInfo &Costs = Analyses.getResult<TargetIRAnalysis>(F);
   bool Changed = false;
@@ -67,11 +56,6 @@ UnrollConvergentLoopsPass::run(Function &F, FunctionAnalysisManager &Analyses) {
     Changed |= Result != LoopUnrollResult::Unmodified;
   }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
-}
-
-void addUnrollConvergentLoops(FunctionPassManager &Passes,
-                              const PassRequest &) {
-  Passes.addPass(UnrollConvergentLoopsPass());
 }
 
 } // namespace nvptxopt

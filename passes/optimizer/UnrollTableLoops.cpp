@@ -2,8 +2,7 @@
 // pays for, and then runs LLVM's full unroller.
 //
 // - A word of the constant bank at a fixed address is an operand, not a load,
-// so
-//   unrolling a loop over a __constant__ table or a kernel parameter removes
+//   so unrolling a loop over a __constant__ table or a kernel parameter removes
 //   its loads as well as its branches.
 // - ptxas joins loads of adjacent shared words into one, if it sees them all.
 // - A loop stays rolled if unrolling would let so many reads be hoisted out of

@@ -9,7 +9,6 @@
 // past an object's end, so this is done only for buffers that the host passed.
 
 #include "passes/nvvm/Kernels.h"
-#include "passes/support/PassRequest.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -107,17 +106,7 @@ static bool widen(LoadInst &First) {
   return true;
 }
 
-namespace {
-
-struct WidenPartialLoadsPass : PassInfoMixin<WidenPartialLoadsPass> {
-  static StringRef name() { return "widen-partial-loads"; }
-  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses);
-};
-
-} // namespace
-
-PreservedAnalyses WidenPartialLoadsPass::run(Function &F,
-                                             FunctionAnalysisManager &) {
+PreservedAnalyses widenPartialLoads(Function &F, FunctionAnalysisManager &) {
   // Widening one load deletes later ones.
   SmallVector<WeakVH> Loads;
   for (Instruction &I : instructions(F))
@@ -128,10 +117,6 @@ PreservedAnalyses WidenPartialLoadsPass::run(Function &F,
     Changed |= Load && widen(*cast<LoadInst>(Load));
   return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
                  : PreservedAnalyses::all();
-}
-
-void addWidenPartialLoads(FunctionPassManager &Passes, const PassRequest &) {
-  Passes.addPass(WidenPartialLoadsPass());
 }
 
 } // namespace nvptxopt

@@ -2,8 +2,6 @@
 // a narrower integer, as Zig's overflow flags and union tags are. This pass
 // makes all such accesses whole bytes.
 
-#include "passes/support/PassRequest.h"
-
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PassManager.h"
 
@@ -44,16 +42,7 @@ static bool widenAccesses(AllocaInst &Slot) {
   return !Narrow.empty();
 }
 
-namespace {
-
-struct WidenSlotsPass : PassInfoMixin<WidenSlotsPass> {
-  static StringRef name() { return "widen-slots"; }
-  PreservedAnalyses run(Function &F, FunctionAnalysisManager &);
-};
-
-} // namespace
-
-PreservedAnalyses WidenSlotsPass::run(Function &F, FunctionAnalysisManager &) {
+PreservedAnalyses widenSlots(Function &F, FunctionAnalysisManager &) {
   SmallVector<AllocaInst *> Slots;
   for (Instruction &I : F.front())
     if (auto *Slot = dyn_cast<AllocaInst>(&I))
@@ -61,10 +50,6 @@ PreservedAnalyses WidenSlotsPass::run(Function &F, FunctionAnalysisManager &) {
   return count_if(make_pointee_range(Slots), widenAccesses)
              ? PreservedAnalyses::allInSet<CFGAnalyses>()
              : PreservedAnalyses::all();
-}
-
-void addWidenSlots(FunctionPassManager &Passes, const PassRequest &) {
-  Passes.addPass(WidenSlotsPass());
 }
 
 } // namespace nvptxopt

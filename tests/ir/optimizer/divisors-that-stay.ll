@@ -1,4 +1,5 @@
-; A divisor that changes gets no reciprocal, nor does a constant one.
+; A divisor that changes gets no reciprocal, nor does a constant one, or one
+; outside the innermost loop.
 ; FLAGS: -S -passes=function(hoist-divisors)
 ; UNCHANGED
 
@@ -40,5 +41,30 @@ loop:
 
 done:
   store i32 %new, ptr %out
+  ret void
+}
+
+define ptx_kernel void @outer(ptr %out, i32 %n) {
+entry:
+  br label %rows
+
+rows:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %row = udiv i32 %i, %n
+  br label %loop
+
+loop:
+  %j = phi i32 [ 0, %rows ], [ %later, %loop ]
+  store volatile i32 %row, ptr %out
+  %later = add i32 %j, 1
+  %more = icmp slt i32 %later, %n
+  br i1 %more, label %loop, label %latch
+
+latch:
+  %next = add i32 %i, 1
+  %again = icmp slt i32 %next, 100
+  br i1 %again, label %rows, label %done
+
+done:
   ret void
 }
