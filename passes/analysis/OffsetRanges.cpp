@@ -81,6 +81,13 @@ ByteRange offsetsOfPhi(Instruction &Phi, Value &Object,
   return scaled(Offsets, APInt(64, 1), /*MayWrap=*/true);
 }
 
+void forgetOffsets(Function &F, PassContext::FunctionAnalyses &Analyses) {
+  PreservedAnalyses Kept = PreservedAnalyses::all();
+  Kept.abandon<ScalarEvolutionAnalysis>();
+  Kept.abandon<LazyValueAnalysis>();
+  Analyses.invalidate(F, Kept);
+}
+
 int64_t offsetOfMember(Type *Aggregate, ArrayRef<unsigned> Path,
                        const DataLayout &Layout) {
   auto Index = [&](unsigned Number) {

@@ -24,6 +24,10 @@ ByteRange offsetsAfter(llvm::GetElementPtrInst &Step, ByteRange Before,
 ByteRange offsetsOfPhi(llvm::Instruction &Phi, llvm::Value &Object,
                        PassContext::FunctionAnalyses &Analyses);
 
+/// Frees what those two have cached about `F`, which is some 90 KB even for a
+/// short function.
+void forgetOffsets(llvm::Function &F, PassContext::FunctionAnalyses &Analyses);
+
 /// Where the member that extractvalue names by `Path` lies in memory.
 int64_t offsetOfMember(llvm::Type *Aggregate, llvm::ArrayRef<unsigned> Path,
                        const llvm::DataLayout &Layout);

@@ -394,6 +394,7 @@ PointerUses PointerWalker::usesOf(Value &Object) {
   assert((isa<Instruction, Argument>(Object)) &&
          "a constant is used by more than one function");
   SmallVector<Argument *> Pending;
+  Function *LastCallee = nullptr;
   while (true) {
     Argument *Param = Pending.empty() ? nullptr : Pending.back();
     // An unfinished entry stands for a cycle of calls, and means an escape.
@@ -401,6 +402,12 @@ PointerUses PointerWalker::usesOf(Value &Object) {
       Pending.pop_back();
       continue;
     }
+    // The summary is all that is needed of a callee, and there may be
+    // thousands.
+    Function *Callee = Param ? Param->getParent() : nullptr;
+    if (Analyses && LastCallee && LastCallee != Callee)
+      forgetOffsets(*LastCallee, *Analyses);
+    LastCallee = Callee;
     Walk Attempt(*this, Param ? *Param : Object);
     if (!Attempt.Missing.empty())
       append_range(Pending, Attempt.Missing);
