@@ -17,7 +17,7 @@ import statistics
 import subprocess
 import sys
 import time
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Callable, Sequence
@@ -71,7 +71,10 @@ def medians(trials: Sequence[Callable[[], Sample]], budget: float) -> list[Sampl
     end = time.perf_counter() + budget
     while len(rounds) < 3 or time.perf_counter() < end:
         rounds.append([trial() for trial in trials])
-    return [Sample(*map(statistics.median, zip(*map(astuple, column)))) for column in zip(*rounds)]
+    return [Sample(statistics.median(sample.seconds for sample in column),
+                   statistics.median(sample.processor_seconds for sample in column),
+                   statistics.median(sample.megabytes for sample in column))
+            for column in zip(*rounds)]
 
 
 def compare(pipelines: list[Pipeline], budget: float) -> list[Sample]:

@@ -135,7 +135,7 @@ SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
     "selects of one pointer": (selects, 2000),
     "fields of a parameter": (fields, 400),
     "depth of the call graph": (call_depth, 300),
-    "large helpers that 64 kernels share": (shared_helpers, 16),
+    "large helpers that 64 kernels share": (shared_helpers, 4),
     "kernels, and callees that all share": (shared_callees, 400),
     "variables": (variables, 10_000),
     "bytes of a table": (table_bytes, 3_000_000),
