@@ -1,7 +1,8 @@
 #include "passes/Registry.h"
 #include "passes/support/PassRequest.h"
+#include "passes/workarounds/GlobalsAnalysis.h"
 #include "passes/workarounds/InlinerGuard.h"
-#include "passes/workarounds/OptNoneCycles.h"
+#include "passes/workarounds/Locks.h"
 #include "passes/workarounds/VectorCombine.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -196,6 +197,7 @@ void registerPasses(PassBuilder &Builder, const PassOptions &Options) {
   for (const RegisteredPass &Row : registeredPasses())
     Callbacks->addClassToPassName(Row.Name, Row.Name);
   guardGlobalsAnalysis(*Callbacks, Options);
+  guardInferredEffects(*Callbacks, Options);
   guardInliners(*Callbacks, Options);
   guardVectorCombine(*Callbacks, Options);
 }

@@ -2,6 +2,7 @@
 // the back end alike. This pass restates them before either can look.
 
 #include "passes/support/PassContext.h"
+#include "passes/workarounds/Locks.h"
 #include "passes/workarounds/Workarounds.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -74,9 +75,12 @@ static bool restate(Instruction &I, const PassOptions &Options) {
 
 bool restateMisfoldedOperations(Module &M, PassContext &Context) {
   bool Changed = false;
-  for (Function &F : M)
+  for (Function &F : M) {
     for (Instruction &I : make_early_inc_range(instructions(F)))
       Changed |= restate(I, Context.options());
+    // The frontend's own optimiser may have inferred attributes already.
+    Changed |= widenEffectsOfLock(F, Context.options());
+  }
   return Changed;
 }
 

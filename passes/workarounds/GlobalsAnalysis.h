@@ -1,5 +1,5 @@
-#ifndef NVPTX_OPT_PASSES_WORKAROUNDS_OPTNONECYCLES_H
-#define NVPTX_OPT_PASSES_WORKAROUNDS_OPTNONECYCLES_H
+#ifndef NVPTX_OPT_PASSES_WORKAROUNDS_GLOBALSANALYSIS_H
+#define NVPTX_OPT_PASSES_WORKAROUNDS_GLOBALSANALYSIS_H
 
 namespace llvm {
 class PassInstrumentationCallbacks;
@@ -9,8 +9,8 @@ namespace nvptxopt {
 
 struct PassOptions;
 
-/// Lets the analysis of globals see what a recursive `optnone` function does to
-/// memory. The options must outlive the callbacks.
+/// Keeps the analysis of globals from judging the functions that it would get
+/// wrong. The options must outlive the callbacks.
 void guardGlobalsAnalysis(llvm::PassInstrumentationCallbacks &Callbacks,
                           const PassOptions &Options);
 
