@@ -36,6 +36,21 @@ static bool mayTestVariable(Instruction &I) {
   return !Param || !isKernel(*Param->getParent());
 }
 
+/// Any module may come first in a later link, and another may test a pointer to
+/// its variables. Outside OpenCL that is so rare that a full bank is no error.
+static bool othersMayTest(const Module &M, Align GuardAlignment) {
+  if (isOpenCl(M))
+    return true;
+  uint64_t Bytes = 0;
+  for (const GlobalVariable &Variable : M.globals())
+    if (Variable.getAddressSpace() == Bank && Variable.getName() != GuardName &&
+        !Variable.isDeclarationForLinker() && !isCompilerMetadata(Variable))
+      Bytes +=
+          alignTo(M.getDataLayout().getTypeAllocSize(Variable.getValueType()),
+                  declaredAlignment(Variable));
+  return Bytes && Bytes + GuardAlignment.value() <= ConstantBankBytes;
+}
+
 bool reserveConstantNull(Module &M, PassContext &Context) {
   GlobalVariable *Guard = M.getNamedGlobal(GuardName);
   Align Alignment;
@@ -46,9 +61,8 @@ bool reserveConstantNull(Module &M, PassContext &Context) {
       Alignment =
           std::max(Alignment, Align(2 * declaredAlignment(Variable).value()));
     }
-  // Any module may come first in a later link, and OpenCL's pass such pointers
-  // to each other.
-  bool OthersMayTest = Context.options().Link.Relocatable && isOpenCl(M);
+  bool OthersMayTest =
+      Context.options().Link.Relocatable && othersMayTest(M, Alignment);
   if (!HasVariables || (!OthersMayTest && none_of(M, [](Function &F) {
         return any_of(instructions(F), mayTestVariable);
       })))

@@ -11,6 +11,9 @@ class GlobalVariable;
 
 namespace nvptxopt {
 
+/// All the constant variables of a program must fit in this.
+inline constexpr uint64_t ConstantBankBytes = 64 << 10;
+
 /// Whether the variable only speaks to the compiler, as llvm.used does, and
 /// never reaches the PTX.
 bool isCompilerMetadata(const llvm::GlobalVariable &Variable);

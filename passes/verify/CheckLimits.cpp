@@ -78,10 +78,10 @@ static void checkSharedLimit(const Module &M, PassContext &Context) {
 }
 
 void checkMemoryLimits(const Module &M, PassContext &Context) {
-  constexpr uint64_t ConstantBank = 64 << 10;
-  if (uint64_t Bytes = bytesIn(ADDRESS_SPACE_CONST, M); Bytes > ConstantBank)
+  if (uint64_t Bytes = bytesIn(ADDRESS_SPACE_CONST, M);
+      Bytes > ConstantBankBytes)
     Context.error("constant variables take " + Twine(Bytes) +
-                  " bytes, and the GPU has " + Twine(ConstantBank) +
+                  " bytes, and the GPU has " + Twine(ConstantBankBytes) +
                   "; move some to global memory");
   checkSharedLimit(M, Context);
 }
