@@ -12,10 +12,17 @@ using namespace llvm;
 
 namespace nvptxopt {
 
+/// The inliner also honours an attribute that only the callee has.
+static bool passesByval(const CallBase &Call) {
+  return any_of(Call.args(), [&](const Use &Argument) {
+    return Call.isByValArgument(Argument.getOperandNo());
+  });
+}
+
 static void prepareCallsIn(Function &F, const PassOptions &Options) {
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallBase>(&I);
-    if (!Call || !Call->hasByValArgument())
+    if (!Call || !passesByval(*Call))
       continue;
     keepPaddingWhenInlined(*Call, Options);
     if (Function *Callee = Call->getCalledFunction())
