@@ -206,8 +206,19 @@ bool rematerializeIndices(Function &F, const RegisterPressure &Pressure) {
         if (Work.dependsOn(*Operand, Costly))
           Operands.push_back(&Operand);
   bool Changed = false;
-  for (Use *Operand : Operands)
-    Changed |= Work.recomputeFor(*Operand);
+  // A phi must take one value from all the edges that leave one block.
+  DenseMap<std::pair<const PHINode *, const BasicBlock *>, Use *> FirstEdges;
+  for (Use *Operand : Operands) {
+    Use *First = Operand;
+    if (auto *Phi = dyn_cast<PHINode>(Operand->getUser()))
+      First = FirstEdges
+                  .try_emplace({Phi, Phi->getIncomingBlock(*Operand)}, Operand)
+                  .first->second;
+    if (First == Operand)
+      Changed |= Work.recomputeFor(*Operand);
+    else
+      Operand->set(First->get());
+  }
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(Work.Replaced);
   return Changed;
 }
