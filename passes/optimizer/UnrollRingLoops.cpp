@@ -33,6 +33,8 @@ namespace nvptxopt {
 
 /// For one period, before the indices fold away.
 constexpr uint64_t MostUnrolledInstructions = 2048;
+/// For each loop, scalar evolution reads the tests of all the loops before it.
+constexpr unsigned MostLoopsInFunction = 32;
 
 namespace {
 
@@ -51,6 +53,7 @@ static void addRingsOf(AllocaInst &Array, Rings &Found,
                        FunctionAnalysisManager &Analyses) {
   Function &F = *Array.getFunction();
   Rings With;
+  size_t LoopsInAll = Found.size();
   auto IsPeriodic = [&](Value &V) {
     auto *I = dyn_cast<Instruction>(&V);
     Loop *L = I ? Analyses.getResult<LoopAnalysis>(F).getLoopFor(I->getParent())
@@ -59,6 +62,9 @@ static void addRingsOf(AllocaInst &Array, Rings &Found,
         hasUnrollTransformation(L) != TM_Unspecified)
       return false;
     auto *Earlier = Found.find(L);
+    if (Earlier == Found.end() && !With.contains(L) &&
+        ++LoopsInAll > MostLoopsInFunction)
+      return false;
     PeriodicValues SoFar =
         Earlier != Found.end()
             ? Earlier->second
