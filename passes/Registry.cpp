@@ -2,6 +2,7 @@
 #include "passes/support/PassRequest.h"
 #include "passes/workarounds/GlobalsAnalysis.h"
 #include "passes/workarounds/InlinerGuard.h"
+#include "passes/workarounds/LocalizedVariables.h"
 #include "passes/workarounds/Locks.h"
 #include "passes/workarounds/VectorCombine.h"
 
@@ -196,6 +197,7 @@ void registerPasses(PassBuilder &Builder, const PassOptions &Options) {
     return;
   for (const RegisteredPass &Row : registeredPasses())
     Callbacks->addClassToPassName(Row.Name, Row.Name);
+  guardGlobalOptimizer(*Callbacks, Options);
   guardGlobalsAnalysis(*Callbacks, Options);
   guardInferredEffects(*Callbacks, Options);
   guardInliners(*Callbacks, Options);
