@@ -11,7 +11,7 @@ define internal i32 @first(ptr readonly captures(none) byval(i32) align 4 %copy)
   ret i32 %v
 }
 
-define ptx_kernel void @k(ptr %in, ptr %out) {
+define ptx_kernel void @k(ptr align 4 %in, ptr %out) {
   %v = call i32 @first(ptr byval(i32) align 4 %in)
   store i32 %v, ptr %out
   ret void
