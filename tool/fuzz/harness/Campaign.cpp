@@ -19,7 +19,7 @@ namespace {
 
 constexpr double SecondsBetweenProgress = 10;
 constexpr unsigned SeedsPerSecondRun = 8;
-constexpr size_t MostSeedsShown = 30;
+constexpr uint64_t MostSeedsShown = 10;
 
 struct Batch {
   uint64_t FirstSeed;
@@ -30,7 +30,7 @@ struct Batch {
 struct Smallest {
   std::string Path;
   size_t Size = SIZE_MAX;
-  std::vector<uint64_t> Seeds;
+  uint64_t Count = 0;
 };
 
 struct Campaign {
@@ -83,11 +83,11 @@ Error Campaign::record(uint64_t Seed, const Report &R) {
   if (!R.Broken)
     return Error::success();
   Smallest &Kind = Findings[R.signature()];
-  Kind.Seeds.push_back(Seed);
-  if (Kind.Seeds.size() == 1) {
+  if (!Kind.Count++)
     Kind.Path = formatv("{0}/finding-{1}.ll", Options.FindingsFolder, Seed);
+  // Several faults can hide behind one signature.
+  if (Kind.Count <= MostSeedsShown)
     Out << formatv("{0,6:F1} s: seed {1}: {2}\n", seconds(), Seed, R.finding());
-  }
   Case Subject = caseOf(Seed);
   if (Subject.IR.size() >= Kind.Size)
     return Error::success();
@@ -153,10 +153,7 @@ Expected<std::vector<std::string>> runCampaign(const CampaignOptions &Options,
   C.Figures.printSummary(Out, C.seconds(), cpuSecondsOfChildren());
   std::vector<std::string> Files;
   for (const auto &[Signature, Kind] : C.Findings) {
-    // Several faults can hide behind one signature.
-    ArrayRef<uint64_t> Shown = ArrayRef(Kind.Seeds).take_front(MostSeedsShown);
-    Out << formatv("{0}: {1} ({2} cases; seeds {3})\n", Kind.Path, Signature,
-                   Kind.Seeds.size(), make_range(Shown.begin(), Shown.end()));
+    Out << formatv("{0}: {1} ({2} cases)\n", Kind.Path, Signature, Kind.Count);
     Files.push_back(Kind.Path);
   }
   return Files;
