@@ -14,6 +14,11 @@ inline llvm::Value *createOpaqueCopy(llvm::IRBuilderBase &Builder,
   return Builder.CreateIntrinsic(llvm::Intrinsic::nvvm_move_i32, {Word});
 }
 
+inline bool isOpaqueCopy(const llvm::Value &V) {
+  const auto *Call = llvm::dyn_cast<llvm::CallBase>(&V);
+  return Call && Call->getIntrinsicID() == llvm::Intrinsic::nvvm_move_i32;
+}
+
 } // namespace nvptxopt
 
 #endif

@@ -18,10 +18,10 @@ using namespace llvm;
 
 namespace nvptxopt {
 
-static bool isFixedAlloca(const Instruction &I) {
+/// The back end may yet find a size to be constant.
+static bool mayBeHoisted(const Instruction &I) {
   const auto *Slot = dyn_cast<AllocaInst>(&I);
-  return Slot && isa<ConstantInt>(Slot->getArraySize()) &&
-         !Slot->isSwiftError();
+  return Slot && !isOpaqueCopy(*Slot->getArraySize()) && !Slot->isSwiftError();
 }
 
 /// None of the driver's functions keeps a pointer that it is given.
@@ -41,16 +41,16 @@ static bool mayOutliveItsTurn(AllocaInst &Slot, PointerWalker &Walker) {
          });
 }
 
-static SmallVector<AllocaInst *> fixedAllocasInCycles(Function &F) {
+static SmallVector<AllocaInst *> allocasInCycles(Function &F) {
   SmallVector<AllocaInst *> Slots;
   if (F.empty() || none_of(drop_begin(F), [](BasicBlock &Block) {
-        return any_of(Block, isFixedAlloca);
+        return any_of(Block, mayBeHoisted);
       }))
     return Slots;
   for (auto Cycle = scc_begin(&F); !Cycle.isAtEnd(); ++Cycle)
     if (Cycle.hasCycle())
       for (BasicBlock *Block : *Cycle)
-        for (Instruction &I : make_filter_range(*Block, isFixedAlloca))
+        for (Instruction &I : make_filter_range(*Block, mayBeHoisted))
           Slots.push_back(cast<AllocaInst>(&I));
   return Slots;
 }
@@ -61,7 +61,7 @@ bool keepAllocasInLoops(Module &M, PassContext &Context) {
   PointerWalker Walker;
   bool Changed = false;
   for (Function &F : M)
-    for (AllocaInst *Slot : fixedAllocasInCycles(F)) {
+    for (AllocaInst *Slot : allocasInCycles(F)) {
       if (!mayOutliveItsTurn(*Slot, Walker))
         continue;
       Context.remark(*Slot, "each turn of the loop allocates anew, since the "
