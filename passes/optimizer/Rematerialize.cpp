@@ -23,6 +23,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -53,9 +54,12 @@ static bool isCheap(const Instruction &I) {
              AddrSpaceCastInst>(I);
 }
 
+/// Only a global address takes more registers than its index.
 static bool extendsIndex(const Instruction &I) {
-  return isa<SExtInst, ZExtInst>(I) &&
-         all_of(I.users(), IsaPred<GetElementPtrInst>);
+  return isa<SExtInst, ZExtInst>(I) && all_of(I.users(), [](const User *By) {
+           return isa<GetElementPtrInst>(By) &&
+                  likelySpaceOf(*By) == NVPTXAS::ADDRESS_SPACE_GLOBAL;
+         });
 }
 
 namespace {
