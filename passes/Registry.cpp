@@ -1,10 +1,6 @@
 #include "passes/Registry.h"
 #include "passes/support/PassRequest.h"
-#include "passes/workarounds/GlobalsAnalysis.h"
-#include "passes/workarounds/InlinerGuard.h"
-#include "passes/workarounds/LocalizedVariables.h"
-#include "passes/workarounds/Locks.h"
-#include "passes/workarounds/VectorCombine.h"
+#include "passes/workarounds/OptimizerGuards.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"

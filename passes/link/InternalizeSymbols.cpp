@@ -4,10 +4,10 @@
 // use is dropped.
 
 #include "passes/link/HostSymbols.h"
+#include "passes/link/KeepAlive.h"
 #include "passes/link/library/AllocationOperators.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/support/PassContext.h"
-#include "passes/utils/KeepAlive.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"

@@ -4,9 +4,9 @@
 // lets inline functions that the module itself uses go as usual.
 
 #include "passes/link/HostSymbols.h"
+#include "passes/link/KeepAlive.h"
 #include "passes/nvvm/Kernels.h"
 #include "passes/support/PassContext.h"
-#include "passes/utils/KeepAlive.h"
 
 using namespace llvm;
 

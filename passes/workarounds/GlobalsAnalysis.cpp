@@ -9,8 +9,8 @@
 // It does give up on a cycle whose functions are all `optnone` and promise
 // nothing about memory. Such functions are dressed like that while it runs.
 
-#include "passes/workarounds/GlobalsAnalysis.h"
 #include "passes/workarounds/Locks.h"
+#include "passes/workarounds/OptimizerGuards.h"
 #include "passes/workarounds/Workarounds.h"
 
 #include "llvm/ADT/SCCIterator.h"

@@ -1,4 +1,5 @@
 #include "passes/workarounds/InlinerGuard.h"
+#include "passes/workarounds/OptimizerGuards.h"
 
 #include "llvm/Analysis/LazyCallGraph.h"
 #include "llvm/IR/InstIterator.h"

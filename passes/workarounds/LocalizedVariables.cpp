@@ -7,7 +7,7 @@
 // It does so only in a `norecurse` function, and has no other use for that
 // mark, which is therefore lifted while it runs.
 
-#include "passes/workarounds/LocalizedVariables.h"
+#include "passes/workarounds/OptimizerGuards.h"
 #include "passes/workarounds/Workarounds.h"
 
 #include "llvm/IR/Module.h"

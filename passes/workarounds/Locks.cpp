@@ -5,6 +5,7 @@
 
 #include "passes/workarounds/Locks.h"
 #include "passes/utils/Signature.h"
+#include "passes/workarounds/OptimizerGuards.h"
 #include "passes/workarounds/Workarounds.h"
 
 #include "llvm/IR/InstIterator.h"

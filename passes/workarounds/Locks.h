@@ -3,7 +3,6 @@
 
 namespace llvm {
 class Function;
-class PassInstrumentationCallbacks;
 } // namespace llvm
 
 namespace nvptxopt {
@@ -16,11 +15,6 @@ bool acquiresOrReleases(const llvm::Function &F);
 /// If `F` acquires or releases, takes back the promise that it and its callers
 /// leave other memory alone. Returns whether there was one.
 bool widenEffectsOfLock(llvm::Function &F, const PassOptions &Options);
-
-/// Does that whenever LLVM has inferred attributes. The options must outlive
-/// the callbacks.
-void guardInferredEffects(llvm::PassInstrumentationCallbacks &Callbacks,
-                          const PassOptions &Options);
 
 } // namespace nvptxopt
 

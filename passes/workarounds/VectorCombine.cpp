@@ -1,4 +1,4 @@
-#include "passes/workarounds/VectorCombine.h"
+#include "passes/workarounds/OptimizerGuards.h"
 #include "passes/workarounds/Workarounds.h"
 
 #include "llvm/IR/DataLayout.h"

@@ -120,7 +120,8 @@ static std::vector<Variable> takeParameters(Lexer &Tokens) {
   return Parameters;
 }
 
-Function parseSignature(Lexer &Tokens) {
+/// Reads what follows `.entry`, `.func` or `.callprototype`, up to the body.
+static Function parseSignature(Lexer &Tokens) {
   Function F;
   if (Tokens.takeIf(".attribute") && Tokens.takeIf("("))
     Tokens.takeUntil(")");

@@ -53,9 +53,6 @@ struct Function {
   std::optional<llvm::StringRef> Body;
 };
 
-/// Reads what follows `.entry`, `.func` or `.callprototype`, up to the body.
-Function parseSignature(Lexer &Tokens);
-
 struct SourceFile {
   llvm::StringRef Number;
   /// The quoted path and whatever follows it.

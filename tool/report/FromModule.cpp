@@ -4,6 +4,7 @@
 #include "passes/analysis/UseWalk.h"
 #include "passes/nvvm/Annotations.h"
 #include "passes/nvvm/Kernels.h"
+#include "passes/utils/MetadataLists.h"
 #include "passes/utils/TypeNames.h"
 #include "tool/report/Report.h"
 
@@ -14,13 +15,6 @@
 using namespace llvm;
 
 namespace nvptxopt {
-
-static StringRef stringAt(const MDNode *List, unsigned Index) {
-  const auto *Text = List && Index < List->getNumOperands()
-                         ? dyn_cast_or_null<MDString>(List->getOperand(Index))
-                         : nullptr;
-  return Text ? Text->getString() : "";
-}
 
 static StringRef fromArgInfo(const Argument &Param, StringRef List) {
   return stringAt(Param.getParent()->getMetadata(List), Param.getArgNo());

@@ -2,6 +2,7 @@
 
 #include "passes/frontend/annotations/Sources.h"
 #include "passes/nvvm/KernelBounds.h"
+#include "passes/utils/MetadataLists.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Constants.h"
@@ -10,13 +11,6 @@
 using namespace llvm;
 
 namespace nvptxopt {
-
-static StringRef stringAt(const MDNode *List, unsigned Index) {
-  if (!List || Index >= List->getNumOperands())
-    return "";
-  const auto *Text = dyn_cast_or_null<MDString>(List->getOperand(Index));
-  return Text ? Text->getString() : "";
-}
 
 /// Attaches `!{!"key", items...}` as `!key !{items...}`.
 static void attachList(Function &Kernel, const Metadata *Keyed) {

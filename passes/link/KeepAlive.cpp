@@ -1,4 +1,4 @@
-#include "passes/utils/KeepAlive.h"
+#include "passes/link/KeepAlive.h"
 #include "passes/support/PassContext.h"
 
 #include "llvm/IR/Module.h"
