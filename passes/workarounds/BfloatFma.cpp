@@ -3,6 +3,7 @@
 // the two floats around an inexact result, the odd one rounds as the result
 // would.
 
+#include "passes/nvvm/Flushing.h"
 #include "passes/support/PassContext.h"
 #include "passes/utils/Lanes.h"
 #include "passes/workarounds/Operations.h"
@@ -42,6 +43,11 @@ std::optional<Repair> repairForBfloatFma(const IntrinsicInst &Call,
   if (Call.getIntrinsicID() != Intrinsic::fma ||
       !Call.getType()->getScalarType()->isBFloatTy() ||
       Call.getType()->isScalableTy() || Options.Target.sm() >= 80)
+    return std::nullopt;
+  // honor-denormal-inputs has yet to run, and would flush the floats made here.
+  const Function &F = *Call.getFunction();
+  if (F.getDenormalMode(APFloat::IEEEsingle()).inputsAreZero() &&
+      !flushesResults(F))
     return std::nullopt;
   return Repair{"bfloat-fma-rounding", roundOnce,
                 "a bfloat fma is now rounded only once"};

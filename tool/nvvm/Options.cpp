@@ -51,10 +51,7 @@ Expected<Config> readNvvmOptions(ArrayRef<const char *> Options) {
   }
   // Fusing is on by default, but counts as an optimisation.
   std::optional<bool> &Fuse = Settings.Passes.Math.FuseMultiplyAdd;
-  if (Settings.Level != OptLevel::O0)
-    Fuse = Fuse.value_or(true);
-  else if (Fuse == true)
-    Fuse.reset();
+  Fuse = Settings.Level != OptLevel::O0 && Fuse.value_or(true);
   return Settings;
 }
 

@@ -170,6 +170,17 @@ static std::string prmtSignBytes(const Statement &S, const FunctionCode &) {
                  Operands[0], Operands[1], Operands[2], FromFirst, FromSecond);
 }
 
+/// If an address is a pointer plus such an index, a constant term of the index
+/// moves into the access, and the rest no longer wraps at 16 bits.
+static std::string shortIndexWrap(const Statement &S, const FunctionCode &) {
+  if (S.Name != "cvt.u64.u16" && S.Name != "cvt.u64.u8")
+    return "";
+  auto Operands = operandsOf(S);
+  return formatv("{{ .reg .b32 %word; cvt.u32{0} %word, {2}; cvt.u64.u32 {1}, "
+                 "%word; }",
+                 S.Name.substr(S.Name.rfind('.')), Operands[0], Operands[1]);
+}
+
 namespace {
 
 struct Respelling {
@@ -196,7 +207,8 @@ void respellForPtxas(const ptx::Module &M, const PassOptions &Options,
        shortMinMax,
        {"\tmin.s16", "\tmax.s16", "\tmin.u16", "\tmax.u16"}},
       {"abs-never-negative", absNeverNegative, {"\tabs.s"}},
-      {"prmt-sign-bytes", prmtSignBytes, {"\tprmt.b32"}}};
+      {"prmt-sign-bytes", prmtSignBytes, {"\tprmt.b32"}},
+      {"short-index-wrap", shortIndexWrap, {"\tcvt.u64.u16", "\tcvt.u64.u8"}}};
   for (const ptx::Function &F : M.Functions) {
     SmallVector<const Respelling *> Needed;
     for (const Respelling &Each : All)

@@ -90,6 +90,9 @@ TEST(Nvvm, HasLibNvvmsDefaultsAndOptions) {
   EXPECT_THAT(Changed, HasSubstr(".target sm_90a"));
   EXPECT_THAT(Changed, HasSubstr("mul.rn.ftz.f32"));
   EXPECT_THAT(build(Kernel, {"-opt=0", "-fma=1"}).Ptx, HasSubstr("mul.rn.f32"));
+  std::string Versioned =
+      std::string(Kernel) + "\n!nvvmir.version = !{!99}\n!99 = !{i32 2, i32 0}";
+  EXPECT_THAT(build(Versioned, {"-opt=0"}).Ptx, HasSubstr("mul.rn.f32"));
 }
 
 TEST(Nvvm, CompilesWhatHasChangedSinceItVerified) {

@@ -94,11 +94,14 @@ oracle::Comparison compareWithGpu(const std::string &IR, const std::string &Ptx,
   Cuda("cuInit", 0U);
   Cuda("cuDevicePrimaryCtxRetain", &Context, 0);
   Cuda("cuCtxSetCurrent", Context);
-  // Recursion keeps the driver from working the size out.
+  // Recursion keeps the driver from working the size out. It sets this much
+  // aside for every thread that the GPU can hold, which is gigabytes.
   constexpr int StackSizeLimit = 0;
-  Cuda("cuCtxSetLimit", StackSizeLimit, size_t(32 << 10));
+  Cuda("cuCtxSetLimit", StackSizeLimit, size_t(16 << 10));
   if (isNewerThanGpu(Cuda, Ptx))
     return {Verdict::NotSupported, "a newer GPU"};
+  if (!Cuda.Problem.empty())
+    return {Verdict::NotSupported, Cuda.Problem};
 
   Cuda("cuModuleLoadData", &Module, Ptx.c_str());
   Cuda("cuModuleGetFunction", &Kernel, Module, Entry->Name.c_str());
