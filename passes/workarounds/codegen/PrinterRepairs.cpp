@@ -2,6 +2,7 @@
 #include "passes/support/PassOptions.h"
 #include "passes/workarounds/Workarounds.h"
 #include "passes/workarounds/codegen/PrinterFaults.h"
+#include "passes/workarounds/ptxas/Frames.h"
 #include "passes/workarounds/ptxas/Respellings.h"
 
 using namespace llvm;
@@ -24,6 +25,10 @@ PrinterRepairs::PrinterRepairs(Module &M, const PassOptions &Options)
     isolateBfloatOperations(M, Options.Target);
   if (isWorkaroundOn(Options, "half-denormals"))
     FlushingFloats = isolateHalfFlushes(M);
+  if (isWorkaroundOn(Options, "params-beside-alloca"))
+    copyParamsBesideAllocas(M);
+  if (isWorkaroundOn(Options, "uniform-frame-address"))
+    IndirectCallees = indirectCallees(M);
   if (!Options.Link.RequireDefinitions &&
       isWorkaroundOn(Options, "opencl-linkage"))
     Linkage = unprintedLinkage(M);
@@ -42,6 +47,7 @@ void PrinterRepairs::repair(std::string &Ptx) const {
   if (isWorkaroundOn(Options, "bfloat-ftz"))
     removeBfloatFlushes(Model, Changes);
   respellForPtxas(Model, Options, Changes);
+  hideUniformFrames(Model, IndirectCallees, Changes);
   restoreHalfDenormals(Model, FlushingFloats, Changes);
   printLinkage(Model, Linkage, Changes);
   unescapeAssembly(Model, Changes);

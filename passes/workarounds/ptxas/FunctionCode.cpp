@@ -59,6 +59,12 @@ SmallVector<StringRef, 4> operandsOf(const ptx::Statement &S) {
   return Operands;
 }
 
+void replaceInstruction(const ptx::Statement &S, const std::string &Text,
+                        ptx::Edits &Changes) {
+  // The statement's semicolon follows its text, and goes with it.
+  Changes.replace(StringRef(S.Text.data(), S.Text.size() + 1), Text);
+}
+
 unsigned widthOf(const ptx::Statement &S) {
   return 8 * ptx::sizeOfType(S.Name.substr(S.Name.rfind('.')));
 }

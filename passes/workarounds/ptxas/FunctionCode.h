@@ -1,6 +1,7 @@
 #ifndef NVPTX_OPT_PASSES_WORKAROUNDS_PTXAS_FUNCTIONCODE_H
 #define NVPTX_OPT_PASSES_WORKAROUNDS_PTXAS_FUNCTIONCODE_H
 
+#include "tool/ptx/Edits.h"
 #include "tool/ptx/Statements.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -43,6 +44,9 @@ llvm::SmallVector<llvm::StringRef, 4> operandsOf(const ptx::Statement &S);
 inline bool isRegister(llvm::StringRef Operand) {
   return Operand.starts_with("%");
 }
+
+void replaceInstruction(const ptx::Statement &S, const std::string &Text,
+                        ptx::Edits &Changes);
 
 /// The size in bits of the instruction's last type, or 0.
 unsigned widthOf(const ptx::Statement &S);

@@ -1,6 +1,6 @@
 // ptxas 13.0 miscompiles some right PTX. Each function here is one such bug: it
 // gives other instructions for the same value, or an empty string where the bug
-// cannot strike. Each spelling was checked in nvdisasm's listing.
+// cannot strike.
 
 #include "passes/workarounds/ptxas/Respellings.h"
 #include "passes/workarounds/Workarounds.h"
@@ -181,6 +181,23 @@ static std::string shortIndexWrap(const Statement &S, const FunctionCode &) {
                  S.Name.substr(S.Name.rfind('.')), Operands[0], Operands[1]);
 }
 
+/// In a loop, the high word of a product is taken for the product itself, and a
+/// further factor is multiplied into one of its factors.
+static std::string highWordOfProduct(const Statement &S, const FunctionCode &) {
+  auto Operands = operandsOf(S);
+  if (S.Name != "mov.b64" || Operands.size() != 3 ||
+      !Operands[0].consume_front("{") || !Operands[1].consume_back("}") ||
+      Operands[1] == "_")
+    return "";
+  std::string Low =
+      Operands[0] == "_"
+          ? ""
+          : formatv("cvt.u32.u64 {0}, {1}; ", Operands[0], Operands[2]).str();
+  return formatv("{{ .reg .b64 %high; {0}shr.u64 %high, {2}, 32; cvt.u32.u64 "
+                 "{1}, %high; }",
+                 Low, Operands[1], Operands[2]);
+}
+
 namespace {
 
 struct Respelling {
@@ -208,6 +225,7 @@ void respellForPtxas(const ptx::Module &M, const PassOptions &Options,
        {"\tmin.s16", "\tmax.s16", "\tmin.u16", "\tmax.u16"}},
       {"abs-never-negative", absNeverNegative, {"\tabs.s"}},
       {"prmt-sign-bytes", prmtSignBytes, {"\tprmt.b32"}},
+      {"high-word-of-product", highWordOfProduct, {"\tmov.b64 \t{"}},
       {"short-index-wrap", shortIndexWrap, {"\tcvt.u64.u16", "\tcvt.u64.u8"}}};
   for (const ptx::Function &F : M.Functions) {
     SmallVector<const Respelling *> Needed;
@@ -223,8 +241,7 @@ void respellForPtxas(const ptx::Module &M, const PassOptions &Options,
       for (const Respelling *Each : Needed)
         if (std::string Text = S.Guard.empty() ? Each->For(S, Code) : "";
             !Text.empty()) {
-          // The statement's semicolon follows its text, and goes with it.
-          Changes.replace(StringRef(S.Text.data(), S.Text.size() + 1), Text);
+          replaceInstruction(S, Text, Changes);
           break;
         }
   }
