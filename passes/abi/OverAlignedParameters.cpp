@@ -106,13 +106,14 @@ static bool limitParameters(Function &F, PassContext &Context) {
 }
 
 /// ptxas also wants an argument to be aligned exactly as its parameter is.
-static void matchCallee(CallBase &Call, const Argument &Param) {
-  unsigned Index = Param.getArgNo();
-  Type *Ty = Param.getParamByValType();
+static void matchCallee(CallBase &Call, unsigned Index, Type *Ty,
+                        MaybeAlign Stated) {
   Align Natural = std::min(Call.getDataLayout().getABITypeAlign(Ty), Limit);
-  Align Wanted = std::clamp(Param.getParamAlign().valueOrOne(), Natural, Limit);
+  Align Wanted = std::clamp(Stated.valueOrOne(), Natural, Limit);
   Align Present = Call.getParamAlign(Index).value_or(Natural);
-  if (std::max(Present, Natural) == Wanted)
+  // The back end raises it to the type's own only where it knows the callee.
+  if ((Call.getCalledFunction() ? std::max(Present, Natural) : Present) ==
+      Wanted)
     return;
   if (Present < Wanted) {
     IRBuilder<> Builder(&Call);
@@ -129,10 +130,12 @@ static bool limitArguments(CallBase &Call) {
   Call.setAttributes(limitAlignment(Before, *Call.getFunctionType(),
                                     !isa<Function>(Call.getCalledOperand()),
                                     Call.getDataLayout()));
-  if (const Function *Callee = Call.getCalledFunction())
-    for (const Argument &Param : Callee->args())
-      if (Param.hasByValAttr())
-        matchCallee(Call, Param);
+  const Function *Callee = Call.getCalledFunction();
+  AttributeList Declared =
+      Callee ? Callee->getAttributes() : Call.getAttributes();
+  for (unsigned Index : seq(Call.getFunctionType()->getNumParams()))
+    if (Type *Ty = Declared.getParamByValType(Index))
+      matchCallee(Call, Index, Ty, Declared.getParamAlignment(Index));
   return Call.getAttributes() != Before;
 }
 

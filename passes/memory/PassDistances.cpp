@@ -180,7 +180,7 @@ bool passDistances(Module &M, PassContext &Context) {
   bool Changed = false;
   for (Function *F : reverse(Order.calleesFirst()))
     if (!Order.isMutuallyRecursive(*F) && !isBuiltForDebugging(*F) &&
-        !callsItself(*F))
+        !namesItself(*F))
       Changed |= Passer.replaceEnd(*F) || Passer.replaceResult(*F);
   return Changed;
 }

@@ -217,7 +217,7 @@ void TopDownSweep::simplify(Function &F) {
 SmallVector<Function *> TopDownSweep::makeVersions(Function &F) {
   std::vector<CallPlan> Plans = std::move(PlansByCallee[&F]);
   SmallVector<Function *> Versions = {&F};
-  if (Plans.empty() || Order.isMutuallyRecursive(F) || callsItself(F) ||
+  if (Plans.empty() || Order.isMutuallyRecursive(F) || namesItself(F) ||
       any_of(F, [](BasicBlock &Block) {
         return Block.getTerminatingMustTailCall();
       }))

@@ -40,9 +40,11 @@ bool hasOnlyCalls(const Function &F, size_t Count) {
          size_t(count_if(F.uses(), IsOtherEntry)) == Count;
 }
 
-bool callsItself(Function &F) {
-  return any_of(directCallsTo(F),
-                [&](CallBase *Call) { return Call->getFunction() == &F; });
+bool namesItself(Function &F) {
+  return any_of(F.users(), [&](const User *By) {
+    const auto *I = dyn_cast<Instruction>(By);
+    return I && I->getFunction() == &F;
+  });
 }
 
 static void makeInternal(Function &F) {

@@ -19,7 +19,8 @@ llvm::Function *redirectableCallee(const llvm::CallInst &Call);
 /// Whether `Count` calls from other functions are the only way to enter `F`.
 bool hasOnlyCalls(const llvm::Function &F, size_t Count);
 
-bool callsItself(llvm::Function &F);
+/// Whether `F` calls itself or takes its own address, which may become a call.
+bool namesItself(llvm::Function &F);
 
 /// Makes a linkonce_odr function internal; other modules have their own copy.
 void internalizeIfInline(llvm::Function &F);

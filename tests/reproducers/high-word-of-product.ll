@@ -1,5 +1,5 @@
 ; The executor does not model ptxas, so the test looks for what it miscompiles.
-; FLAGS: -mcpu=sm_90
+; FLAGS: -mcpu=sm_75 -O3
 ; FLAGS: -mcpu=sm_90 -O3
 ; CHECK-NOT: mov.b64 {{[{]}}
 ; LAUNCH: arg1=1000 arg2=0x24924925 arg3=7 arg4=1 out0=i32:1006

@@ -5,7 +5,7 @@
 ; FLAGS: -mcpu=sm_90
 ; FLAGS: -mcpu=sm_90 -O0
 ; CHECK-LABEL: indirect(
-; CHECK-NOT: cvta.local.u64 %SP, %SPL
+; CHECK: __local_depot0; {{.*}} %lanemask_eq
 ; CHECK-LABEL: by_name(
 ; CHECK-NOT: lanemask_eq
 ; LAUNCH: threads=2 arg1=3 out0=i32:40

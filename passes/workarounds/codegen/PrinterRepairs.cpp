@@ -2,6 +2,7 @@
 #include "passes/support/PassOptions.h"
 #include "passes/workarounds/Workarounds.h"
 #include "passes/workarounds/codegen/PrinterFaults.h"
+#include "passes/workarounds/ptxas/DeadRecursion.h"
 #include "passes/workarounds/ptxas/Frames.h"
 #include "passes/workarounds/ptxas/Respellings.h"
 
@@ -27,8 +28,9 @@ PrinterRepairs::PrinterRepairs(Module &M, const PassOptions &Options)
     FlushingFloats = isolateHalfFlushes(M);
   if (isWorkaroundOn(Options, "params-beside-alloca"))
     copyParamsBesideAllocas(M);
-  if (isWorkaroundOn(Options, "uniform-frame-address"))
-    IndirectCallees = indirectCallees(M);
+  OwnFrames = functionsWithOwnFrames(M);
+  if (isWorkaroundOn(Options, "dead-recursion"))
+    Recursive = internalRecursiveFunctions(M);
   if (!Options.Link.RequireDefinitions &&
       isWorkaroundOn(Options, "opencl-linkage"))
     Linkage = unprintedLinkage(M);
@@ -47,7 +49,8 @@ void PrinterRepairs::repair(std::string &Ptx) const {
   if (isWorkaroundOn(Options, "bfloat-ftz"))
     removeBfloatFlushes(Model, Changes);
   respellForPtxas(Model, Options, Changes);
-  hideUniformFrames(Model, IndirectCallees, Changes);
+  guardStackAddresses(Model, OwnFrames, Options, Changes);
+  takeOwnAddresses(Model, Recursive, Changes);
   restoreHalfDenormals(Model, FlushingFloats, Changes);
   printLinkage(Model, Linkage, Changes);
   unescapeAssembly(Model, Changes);

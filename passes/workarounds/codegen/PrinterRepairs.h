@@ -29,7 +29,7 @@ private:
   const PassOptions &Options;
   /// The functions in which only floats are meant to flush denormals.
   llvm::StringSet<> FlushingFloats;
-  llvm::StringSet<> IndirectCallees;
+  llvm::StringSet<> OwnFrames, Recursive;
   llvm::StringMap<llvm::StringRef> Linkage;
 };
 

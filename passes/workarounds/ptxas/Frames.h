@@ -1,5 +1,4 @@
-// ptxas 13.0 can use the address of a function's stack frame before it has put
-// that address in a register. Each group here is one way in which it does.
+// ptxas 13.0 loses track of what is on a function's stack in several ways.
 
 #ifndef NVPTX_OPT_PASSES_WORKAROUNDS_PTXAS_FRAMES_H
 #define NVPTX_OPT_PASSES_WORKAROUNDS_PTXAS_FRAMES_H
@@ -15,17 +14,22 @@ class Module;
 
 namespace nvptxopt {
 
+struct PassOptions;
+
 /// If PTX takes the address of a parameter that came in registers, ptxas stores
 /// it in the frame. Beside an `alloca` that store comes too early, so the
 /// function gets a copy of its own.
 void copyParamsBesideAllocas(llvm::Module &M);
 
-/// Where a function is called through a pointer, ptxas may compute a generic
-/// address in its frame from a uniform register that it never sets. So such an
-/// address gets a zero added that seems to differ by lane.
-llvm::StringSet<> indirectCallees(const llvm::Module &M);
-void hideUniformFrames(const ptx::Module &M, const llvm::StringSet<> &Functions,
-                       ptx::Edits &Changes);
+/// The functions that ptxas calls by its full convention: those that are
+/// recursive, or whose address this module takes. It assumes nothing about the
+/// callers in other modules.
+llvm::StringSet<> functionsWithOwnFrames(llvm::Module &M);
+
+/// Edits each instruction that gives an address on the stack.
+void guardStackAddresses(const ptx::Module &M,
+                         const llvm::StringSet<> &OwnFrames,
+                         const PassOptions &Options, ptx::Edits &Changes);
 
 } // namespace nvptxopt
 

@@ -225,7 +225,9 @@ void respellForPtxas(const ptx::Module &M, const PassOptions &Options,
        {"\tmin.s16", "\tmax.s16", "\tmin.u16", "\tmax.u16"}},
       {"abs-never-negative", absNeverNegative, {"\tabs.s"}},
       {"prmt-sign-bytes", prmtSignBytes, {"\tprmt.b32"}},
-      {"high-word-of-product", highWordOfProduct, {"\tmov.b64 \t{"}},
+      {"high-word-of-product",
+       highWordOfProduct,
+       {"\tmov.b64 \t{", " mov.b64 {"}},
       {"short-index-wrap", shortIndexWrap, {"\tcvt.u64.u16", "\tcvt.u64.u8"}}};
   for (const ptx::Function &F : M.Functions) {
     SmallVector<const Respelling *> Needed;

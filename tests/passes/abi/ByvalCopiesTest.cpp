@@ -63,7 +63,7 @@ define ptx_kernel void @k(ptr %o, ptr %in) {
 TEST_F(AbiPadding, OtherModulesSeeTheSameParameters) {
   std::string IR = R"(
 ; CHECK: declare void @ext(ptr byval([2 x i64]) align 1, ptr byval([2 x <2 x i64>]), ptr byval([1 x i8]) align 8)
-; CHECK: call void %f(ptr byval([1 x i32]) align 2 %p, ptr byval([1 x <2 x i64>]) %p)
+; CHECK: call void %f(ptr byval([1 x i32]) align 4 %p, ptr byval([1 x <2 x i64>]) %p)
 ; CHECK: @variadic(ptr byval([2 x i16]) %p, ptr byval({ i8, i16 }) %p)
 target triple = "nvptx64-nvidia-cuda"
 declare void @ext(ptr byval({i64, i8}) align 1, ptr byval({i8, i128}),
@@ -72,7 +72,7 @@ declare void @variadic(ptr byval({i8, i16}), ...)
 define void @caller(ptr %f, ptr %p) {
   call void @ext(ptr byval({i64, i8}) align 8 %p, ptr %p,
                  ptr byval(<8 x i1>) align 8 %p)
-  call void %f(ptr byval(i24) align 2 %p, ptr byval(<3 x float>) %p)
+  call void %f(ptr byval(i24) align 4 %p, ptr byval(<3 x float>) %p)
   call void (ptr, ...) @variadic(ptr byval({i8, i16}) %p,
                                  ptr byval({i8, i16}) %p)
   ret void
