@@ -28,6 +28,7 @@ BUFFER_BYTES = 128 << 20
 MOST_BUFFERS = 16
 ROUNDS = 5
 MICROSECONDS_PER_ROUND = 1000
+CYCLES_TO_QUEUE_A_LAUNCH = 40_000
 SECONDS_PER_KERNEL = 20
 # Two builds that are closer than this count as equally fast.
 MARGIN = 1.05
@@ -109,6 +110,7 @@ class Bench:
         def run_afresh(start: Callable[[], None], times: int) -> float:
             for seed, (buffer, element, bound) in enumerate(zip(self.buffers, elements, bounds)):
                 self.helper("fill", buffer, element, BUFFER_BYTES, bound, seed)
+            self.helper("idle", times * CYCLES_TO_QUEUE_A_LAUNCH)
             return self.gpu.microseconds(start, times)
 
         builds = {ptx.stem: launcher(ptx) for ptx in sorted(launch.folder.glob("*.ptx"))}

@@ -28,6 +28,12 @@ extern "C" __global__ void fill(void *buffer, Element element, size_t bytes, dou
   });
 }
 
+// Keeps the GPU busy while the host queues launches, so that their time is not the host's.
+extern "C" __global__ void idle(long long cycles) {
+  for (long long start = clock64(); blockIdx.x + threadIdx.x == 0 && clock64() - start < cycles;) {
+  }
+}
+
 // Counts the elements that differ at all, and those that differ by more than rounding explains.
 extern "C" __global__ void compare(const void *got, const void *want, Element element, size_t bytes,
                                    unsigned *counts) {

@@ -15,14 +15,6 @@ namespace nvptxopt {
 /// Each test is about ten instructions.
 constexpr unsigned MostTests = 8;
 
-static bool isPlainAccess(const Instruction *I) {
-  return isa<LoadInst, StoreInst>(I) && !I->isVolatile() && !I->isAtomic();
-}
-
-static uint64_t bytesOf(const Instruction &Access) {
-  return Access.getDataLayout().getTypeStoreSize(getLoadStoreType(&Access));
-}
-
 std::optional<Accumulators::Cell>
 Accumulators::cellOf(StoreInst &Store, ArrayRef<Instruction *> Accesses,
                      const LoopCourse &Course, AAResults &Aliases) {

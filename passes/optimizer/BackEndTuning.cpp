@@ -4,6 +4,7 @@
 #include "passes/optimizer/CombineEarly.h"
 #include "passes/optimizer/DeriveLate.h"
 #include "passes/optimizer/LoopShapes.h"
+#include "passes/optimizer/PackedHalves.h"
 #include "passes/optimizer/Rematerialize.h"
 #include "passes/optimizer/StreamingAccesses.h"
 #include "passes/optimizer/TinyArrays.h"
@@ -77,6 +78,8 @@ std::unique_ptr<OptPassGate> addBackEndTuning(HookedPassManager &Passes,
                       streamNontemporalAccesses);
   Passes.insertBefore(backend::AllocaHoisting, "split-tiny-array-accesses",
                       splitAccessesToTinyArrays);
+  Passes.insertBefore(backend::AllocaHoisting, "pack-halves-as-vectors",
+                      packHalvesAsVectors);
   Passes.insertBefore(backend::AllocaHoisting, "extend-indices-at-their-use",
                       extendIndicesAtTheirUse);
   auto Gate = std::make_unique<BackEndGate>(M, Passes);

@@ -41,10 +41,11 @@ void FastLoop::addTurn(Loop &L) {
 }
 
 FastLoop::FastLoop(Loop &L, unsigned Turns, Instruction &FirstTest,
-                   Value *Guard) {
+                   Value *Guard)
+    : Bottom(L.getLoopLatch()) {
   assert(Turns && L.isInnermost() && L.getExitingBlock() == L.getLoopLatch());
   BasicBlock *Before = L.getLoopPreheader(), *Header = L.getHeader(),
-             *Bottom = L.getLoopLatch(), *After = L.getExitBlock();
+             *After = L.getExitBlock();
   auto NewBlock = [&](StringRef Name, BasicBlock *Next) {
     return BasicBlock::Create(Header->getContext(), Name, Header->getParent(),
                               Next);
@@ -97,6 +98,12 @@ FastLoop::FastLoop(Loop &L, unsigned Turns, Instruction &FirstTest,
     Phi.replaceIncomingBlockWith(Before, Resume);
   }
   Builder.CreateBr(Header);
+}
+
+PHINode *FastLoop::newVariable(Value &First, StringRef Name) {
+  PHINode *Phi = PHINode::Create(First.getType(), 2, Name, header()->begin());
+  Phi->addIncoming(&First, Preheader);
+  return Phi;
 }
 
 void FastLoop::skipRemainder() {

@@ -43,7 +43,13 @@ public:
   llvm::BasicBlock *header() const { return Latch->getSuccessor(0); }
   llvm::BranchInst *latch() const { return Latch; }
   llvm::BasicBlock *exit() const { return Latch->getSuccessor(1); }
+  /// The branch that ends a turn.
+  llvm::Instruction *endOf(unsigned Turn) const {
+    return copyOf(Turn, Bottom)->getTerminator();
+  }
 
+  /// Adds a phi to the header. The caller gives it its value from the latch.
+  llvm::PHINode *newVariable(llvm::Value &First, llvm::StringRef Name);
   /// The condition must promise that the original would run a whole group more.
   void setGoesOn(llvm::Value *Condition) { Latch->setCondition(Condition); }
   /// States that no turn is left for the original once the copy has run.
@@ -53,7 +59,7 @@ private:
   void addTurn(llvm::Loop &L);
 
   std::deque<llvm::ValueToValueMapTy> Copies;
-  llvm::BasicBlock *Preheader, *Resume;
+  llvm::BasicBlock *Bottom, *Preheader, *Resume;
   llvm::BranchInst *Latch = nullptr;
 };
 

@@ -38,9 +38,8 @@ constexpr StringRef BeforeInlining =
 constexpr StringRef AfterEachInlining =
     "function-attrs<skip-non-recursive-function-attrs>,argpromotion," GUARD ","
     "function<eager-inv;no-rerun>("
-    "fold-launch-sizes,relax-assembly,sroa,early-cse<memssa>,speculative-"
-    "execution<only-if-"
-    "divergent-target>,"
+    "fold-launch-sizes,relax-assembly,sroa,early-cse<memssa>,"
+    "fold-exact-logarithms,speculative-execution<only-if-divergent-target>,"
     "correlated-propagation," TIDY ",aggressive-instcombine,tailcallelim,"
     "reassociate,constraint-elimination,"
     "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,"
@@ -49,7 +48,8 @@ constexpr StringRef AfterEachInlining =
     "mark-array-loops,loop(loop-idiom,indvars,loop-deletion,unroll-table-loops<"
     "{0}>),"
     // Unrolling has made the indices of most local arrays constant.
-    "sroa,vector-combine,mldst-motion,gvn,adce,memcpyopt,dse,loop-mssa(licm),"
+    "sroa,fold-exact-logarithms,vector-combine,mldst-motion,gvn,adce,memcpyopt,"
+    "dse,loop-mssa(licm),"
     "simplifycfg<" MERGE_BRANCHES ">," COMBINE "),"
     "function-attrs," GUARD
     ",function(require<should-not-run-function-passes>)";

@@ -62,6 +62,14 @@ bool readsGlobalMemory(const Instruction &I) {
   });
 }
 
+bool isPlainAccess(const Instruction *I) {
+  return isa<LoadInst, StoreInst>(I) && !I->isVolatile() && !I->isAtomic();
+}
+
+uint64_t bytesOf(const Instruction &Access) {
+  return Access.getDataLayout().getTypeStoreSize(getLoadStoreType(&Access));
+}
+
 void setAddress(Instruction &Access, Value &Address) {
   assert((isa<LoadInst, StoreInst>(Access)));
   Access.setOperand(isa<LoadInst>(Access) ? LoadInst::getPointerOperandIndex()

@@ -33,7 +33,11 @@ bool accesses(const llvm::Instruction &I, unsigned Space);
 /// Whether `I` waits for global memory: a load, or a fetch from a texture.
 bool readsGlobalMemory(const llvm::Instruction &I);
 
+/// Whether `I` is a load or a store that is neither volatile nor atomic.
+bool isPlainAccess(const llvm::Instruction *I);
+
 /// `Access` must be a load or a store.
+uint64_t bytesOf(const llvm::Instruction &Access);
 void setAddress(llvm::Instruction &Access, llvm::Value &Address);
 
 /// Marks a loop that usually runs only the last few turns of a copy ahead of

@@ -12,9 +12,9 @@
 //                                  sum += x[i];
 //
 // The copy may rely on whatever a test ahead of it shows: that a sum in memory
-// overlaps nothing (Accumulators.h), or that 64-bit divisions need only 32 bits
-// (ShortDivisions.h). The operations keep their order, so floats round as
-// before.
+// overlaps nothing (Accumulators.h), that loads may pass stores (EarlyLoads.h),
+// or that 64-bit divisions need only 32 bits (ShortDivisions.h). The arithmetic
+// keeps its order, so floats round as before.
 //
 // All loops of a function are planned first, with their tests, and then copied.
 // So the analyses are needed only while they are valid.
@@ -23,6 +23,7 @@
 #include "passes/nvvm/AddressSpaces.h"
 #include "passes/optimizer/Accumulators.h"
 #include "passes/optimizer/Assembly.h"
+#include "passes/optimizer/EarlyLoads.h"
 #include "passes/optimizer/FastLoop.h"
 #include "passes/optimizer/LoopFacts.h"
 #include "passes/optimizer/LoopGuard.h"
@@ -30,10 +31,14 @@
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PassManager.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
@@ -41,6 +46,8 @@
 using namespace llvm;
 
 namespace nvptxopt {
+
+using namespace PatternMatch;
 
 /// As in nvcc. ptxas unrolls a simple loop four times more.
 constexpr unsigned UsualTurns = 4;
@@ -54,17 +61,8 @@ constexpr uint64_t FullyUnrolledInstructions = 300;
 constexpr uint64_t ShortLoopInstructions = 16;
 /// In such a loop, counting would otherwise be a tenth of the work.
 constexpr uint64_t TinyLoopInstructions = 10;
-/// Each takes two registers.
-constexpr unsigned MostStreams = 8;
 
 namespace {
-
-/// Accesses at fixed distances from a pointer that advances in each turn.
-struct Stream {
-  Walk Path;
-  SmallVector<std::pair<Instruction *, APInt>, 2> Accesses;
-  Value *Start = nullptr, *Step = nullptr;
-};
 
 struct Plan {
   Loop *L;
@@ -73,6 +71,7 @@ struct Plan {
   ShortDivisions Divisions;
   unsigned Turns = 1;
   SmallVector<Stream, 2> Streams = {};
+  std::optional<EarlyLoads> Early = {};
   bool HasRemainder = true;
   /// The cheap test, and those that follow it in the preheader.
   Instruction *IsLongEnough = nullptr;
@@ -121,6 +120,13 @@ static bool isShort(const Loop &L, ScalarEvolution &Scev) {
                    Most * sizeOf(L) <= FullyUnrolledInstructions));
 }
 
+/// A cycle with two entries counts as no loop, yet repeats part of a turn.
+static bool hidesACycle(Loop &L, const LoopInfo &Loops) {
+  LoopBlocksRPO Order(&L);
+  Order.perform(&Loops);
+  return containsIrreducibleCFG<const BasicBlock *>(Order, Loops);
+}
+
 /// The registers that more turns may take before the kernel's occupancy falls.
 /// ptxas rather waits for a load than gives up full occupancy, so there the
 /// estimate may be exceeded.
@@ -132,7 +138,38 @@ static unsigned spareRegisters(const Loop &L,
   return Limit - std::min(Limit, Pressure.peakIn(L));
 }
 
-static unsigned turnsFor(const LoopCourse &Course,
+static bool writes(const Loop &L, unsigned Space) {
+  return any_of(instructionsOf(L), [&](const Instruction *I) {
+    return isa<StoreInst>(I) && accesses(*I, Space);
+  });
+}
+
+/// Whether threads share the turns of a counted loop, as its stride shows.
+static bool isCountedShare(const LoopCourse &Course) {
+  constexpr unsigned WarpSize = 32;
+  const auto *Fixed = dyn_cast_or_null<ConstantInt>(Course.stride());
+  return Course.isCounted() && Course.stride() &&
+         (!Fixed || Fixed->uge(WarpSize));
+}
+
+/// Whether neighbouring lanes are a run-time distance apart, as when they read
+/// a column. Each then takes a cache line of its own.
+static bool isScattered(const Stream &Pointer) {
+  auto IsLane = [](const SCEV *Factor) {
+    const auto *Leaf = dyn_cast<SCEVUnknown>(
+        isa<SCEVCastExpr>(Factor) ? Factor->operands()[0] : Factor);
+    return Leaf && match(Leaf->getValue(),
+                         m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_tid_x>());
+  };
+  return SCEVExprContains(Pointer.Path.Start, [&](const SCEV *Part) {
+    return isa<SCEVMulExpr>(Part) && any_of(Part->operands(), IsLane) &&
+           Part->operands().size() -
+                   count_if(Part->operands(), IsaPred<SCEVConstant>) >
+               1;
+  });
+}
+
+static unsigned turnsFor(const LoopCourse &Course, ArrayRef<Stream> Streams,
                          const RegisterPressure &Pressure) {
   const Loop &L = Course.loop();
   // ptxas may keep a private array in registers, at a cost for each access. No
@@ -142,54 +179,33 @@ static unsigned turnsFor(const LoopCourse &Course,
                I->isVolatile();
       }))
     return 1;
+  // More such loads in flight would evict the lines that other blocks still
+  // need.
+  if (!Course.isCounted() && any_of(Streams, isScattered))
+    return 1;
   // ptxas interleaves the turns, so their other work takes registers too.
   constexpr uint64_t InstructionsPerRegister = 8;
   uint64_t Size = sizeOf(L), Loaded = 0;
+  // A shared load cannot start ahead of a shared store.
+  bool OverlapsSharedLoads = Size <= ShortLoopInstructions &&
+                             !writes(L, NVPTXAS::ADDRESS_SPACE_SHARED);
   for (const Instruction *I : instructionsOf(L))
-    if (readsGlobalMemory(*I) ||
-        (Size <= ShortLoopInstructions && readsSharedMemory(*I)))
+    if (readsGlobalMemory(*I) || (OverlapsSharedLoads && readsSharedMemory(*I)))
       Loaded += registersFor(*I, I->getDataLayout());
   uint64_t Growth = Loaded + Size / InstructionsPerRegister;
   uint64_t MostSize =
       Course.mayWrap() ? MostGridStrideInstructions : MostCopiedInstructions;
   if (!Loaded)
     return 1;
-  bool IsTiny = Course.isCounted() && Size <= TinyLoopInstructions;
+  // A thread's share is often too short for the longer group, and the original
+  // has only one load in flight.
+  bool IsTiny = Course.isCounted() && !isCountedShare(Course) &&
+                Size <= TinyLoopInstructions;
   unsigned Turns = IsTiny ? 2 * UsualTurns : UsualTurns;
   while (Turns > 1 && (Turns * Size > MostSize ||
                        (Turns - 1) * Growth > spareRegisters(L, Pressure)))
     Turns /= 2;
   return Turns;
-}
-
-static SmallVector<Stream, 2> streamsOf(const Plan &Work,
-                                        ScalarEvolution &Scev) {
-  SmallVector<Stream, 2> Streams;
-  for (Instruction *I : instructionsOf(*Work.L)) {
-    Value *Address = getLoadStorePointerOperand(I);
-    if (!Address || likelySpaceOf(*Address) != NVPTXAS::ADDRESS_SPACE_GLOBAL)
-      continue;
-    std::optional<Walk> Path = walkOf(*Address, Work.Course);
-    if (!Path || Path->Step->isZero())
-      continue;
-    std::optional<APInt> Distance;
-    Stream *Near = find_if(Streams, [&](const Stream &Other) {
-      if (Other.Path.Step == Path->Step &&
-          Other.Path.Start->getType() == Path->Start->getType())
-        Distance =
-            Scev.computeConstantDifference(Path->Start, Other.Path.Start);
-      return Distance.has_value();
-    });
-    if (Distance) {
-      Near->Accesses.emplace_back(I, *Distance);
-      append_range(Near->Path.Assumed, Path->Assumed);
-    } else
-      Streams.push_back(
-          {*Path, {{I, APInt(Scev.getTypeSizeInBits(Address->getType()), 0)}}});
-  }
-  if (Streams.size() > MostStreams)
-    Streams.clear();
-  return Streams;
 }
 
 static void emitGuard(Plan &Work, ScalarEvolution &Scev) {
@@ -202,6 +218,11 @@ static void emitGuard(Plan &Work, ScalarEvolution &Scev) {
     Work.End = Guard.CreateLShr(Trips, Log2_32(Work.Turns), "groups");
     Work.HasRemainder = Scev.getSmallConstantTripMultiple(Work.L) % Work.Turns;
     Guard.require(Guard.CreateIsNotNull(Work.End));
+    // ptxas unrolls the copy further only if its counter has 32 bits.
+    if (Work.End->getType()->isIntegerTy(64)) {
+      Guard.requireFits(Work.End, 32);
+      Work.End = Guard.CreateTrunc(Work.End, Guard.getInt32Ty());
+    }
   } else {
     Work.End = Work.Course.limitFor(Work.Turns, Guard);
     Guard.require(Work.Course.hasRoomFor(Work.End, Guard));
@@ -209,6 +230,8 @@ static void emitGuard(Plan &Work, ScalarEvolution &Scev) {
   Work.IsLongEnough = Guard.endStage();
   if (Work.Sums)
     Work.Sums->requireNoOverlap(Guard, Work.Course);
+  if (Work.Early)
+    Work.Early->requireNoOverlap(Guard);
   Work.Divisions.requireShortOperands(Guard, Work.Course);
   for (Stream &Pointer : Work.Streams) {
     Guard.requireNoWrap(Pointer.Path, Work.Course);
@@ -221,45 +244,27 @@ static void emitGuard(Plan &Work, ScalarEvolution &Scev) {
     Scev.forgetValue(I);
 }
 
-static PHINode *newVariable(FastLoop &Fast, Value *First, StringRef Name) {
-  PHINode *Phi =
-      PHINode::Create(First->getType(), 2, Name, Fast.header()->begin());
-  Phi->addIncoming(First, Fast.preheader());
-  return Phi;
-}
-
-static void advance(FastLoop &Fast, const Stream &Pointer, BasicBlock *Latch) {
-  PHINode *Phi = newVariable(Fast, Pointer.Start, "stream");
-  IRBuilder<> Builder(Fast.header(), Fast.header()->getFirstInsertionPt());
-  Value *Now = Phi;
-  for (unsigned Turn = 0; Turn < Fast.turns(); ++Turn) {
-    for (const auto &[Access, Distance] : Pointer.Accesses)
-      setAddress(*Fast.copyOf(Turn, Access),
-                 *Builder.CreatePtrAdd(Now, Builder.getInt(Distance)));
-    Builder.SetInsertPoint(Fast.copyOf(Turn, Latch)->getTerminator());
-    Now = Builder.CreatePtrAdd(Now, Pointer.Step);
-  }
-  Phi->addIncoming(Now, Fast.latch()->getParent());
-}
-
-/// A loop whose stride is a warp or more shares its work among threads, and has
-/// few turns. If it writes too, later loads wait for its stores, so ptxas would
-/// gain nothing by unrolling it further.
+/// A thread's share of a loop has few turns. If the loads of one group wait for
+/// the last one's stores too, ptxas would gain nothing by unrolling further.
 static bool isUnrolledEnough(const Plan &Work) {
-  constexpr unsigned WarpSize = 32;
-  const auto *Stride = dyn_cast_or_null<ConstantInt>(Work.Course.stride());
-  return Stride && Stride->uge(WarpSize) && !Work.Sums &&
-         any_of(instructionsOf(*Work.L), [](const Instruction *I) {
-           return isa<StoreInst>(I) &&
-                  accesses(*I, NVPTXAS::ADDRESS_SPACE_GLOBAL);
-         });
+  auto MayWait = [](const Instruction *I) {
+    const auto *Load = dyn_cast<LoadInst>(I);
+    if (!Load || !readsGlobalMemory(*Load))
+      return false;
+    const auto *Param =
+        dyn_cast<Argument>(getUnderlyingObject(Load->getPointerOperand()));
+    return !Param || !Param->hasNoAliasAttr() || !Param->onlyReadsMemory();
+  };
+  return isCountedShare(Work.Course) && !Work.Sums &&
+         writes(*Work.L, NVPTXAS::ADDRESS_SPACE_GLOBAL) &&
+         any_of(instructionsOf(*Work.L), MayWait);
 }
 
 static void closeLoop(FastLoop &Fast, const Plan &Work) {
   IRBuilder<> Builder(Fast.latch());
   BasicBlock *Bottom = Fast.latch()->getParent();
   if (Work.Course.isCounted()) {
-    PHINode *Groups = newVariable(Fast, Work.End, "groups.left");
+    PHINode *Groups = Fast.newVariable(*Work.End, "groups.left");
     Value *Fewer =
         Builder.CreateSub(Groups, ConstantInt::get(Groups->getType(), 1));
     Groups->addIncoming(Fewer, Bottom);
@@ -286,7 +291,7 @@ static void carryOut(const Plan &Work, SmallVectorImpl<AllocaInst *> &Slots) {
   if (!Work.HasRemainder)
     Fast.skipRemainder();
   for (const Stream &Pointer : Work.Streams)
-    advance(Fast, Pointer, Work.L->getLoopLatch());
+    advance(Fast, Pointer);
   if (Work.Sums)
     Work.Sums->moveToSlots(Fast, Slots);
   Work.Divisions.narrow(Fast);
@@ -303,16 +308,22 @@ static std::optional<Plan> planFor(Loop &L, bool MayTestOverlap,
        !SCEVExpander(Scev, "").isSafeToExpandAt(
            Course->lastTurn(), L.getLoopPreheader()->getTerminator())))
     return std::nullopt;
-  Plan Work{&L, *Course, std::nullopt, ShortDivisions(L, *Course),
-            turnsFor(*Course, Pressure)};
+  SmallVector<Stream, 2> Streams = streamsOf(*Course);
+  Plan Work{&L,
+            *Course,
+            std::nullopt,
+            ShortDivisions(L, *Course),
+            turnsFor(*Course, Streams, Pressure),
+            std::move(Streams)};
+  auto &Aliases = Analyses.getResult<AAManager>(F);
+  auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
   if (MayTestOverlap)
-    if (Accumulators Sums(L, *Course, Analyses.getResult<AAManager>(F),
-                          Analyses.getResult<DominatorTreeAnalysis>(F));
-        !Sums.empty())
+    if (Accumulators Sums(L, *Course, Aliases, Dominators); !Sums.empty())
       Work.Sums = std::move(Sums);
   if (Work.Turns == 1 && !Work.Sums && Work.Divisions.empty())
     return std::nullopt;
-  Work.Streams = streamsOf(Work, Scev);
+  if (!Work.Sums)
+    Work.Early.emplace(Work.Streams, Work.Turns, *Course, Aliases, Dominators);
   return Work;
 }
 
@@ -340,7 +351,13 @@ static bool speedUp(Function &F, ArrayRef<Loop *> Candidates,
     carryOut(Work, Slots);
     if (Work.Sums)
       Again->push_back(Work.L->getHeader());
-    markAsRemainder(*Work.L);
+    // A thread's whole share may be a remainder. ptxas overlaps the loads of
+    // those turns too, if it is free to unroll them.
+    if (isCountedShare(Work.Course) &&
+        !writes(*Work.L, NVPTXAS::ADDRESS_SPACE_GLOBAL))
+      addStringMetadataToLoop(Work.L, NoRunTimeUnrolling, 1);
+    else
+      markAsRemainder(*Work.L);
   }
   if (Plans.empty())
     return Changed;
@@ -356,8 +373,9 @@ PreservedAnalyses makeFastLoops(Function &F,
     return PreservedAnalyses::all();
   SmallVector<Loop *> Candidates = filter_to_vector(
       Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder(), isCandidate);
-  erase_if(Candidates, [&](const Loop *L) {
-    return isShort(*L, Analyses.getResult<ScalarEvolutionAnalysis>(F));
+  erase_if(Candidates, [&](Loop *L) {
+    return isShort(*L, Analyses.getResult<ScalarEvolutionAnalysis>(F)) ||
+           hidesACycle(*L, Analyses.getResult<LoopAnalysis>(F));
   });
   SmallVector<BasicBlock *> Again;
   if (!speedUp(F, Candidates, &Again, Analyses))

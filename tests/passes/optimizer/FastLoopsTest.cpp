@@ -202,6 +202,42 @@ TEST(FastLoops, ASumStaysInMemoryIfAnyByteOfItIsRead) {
   }
 }
 
+TEST(FastLoops, ALoadPassesOnlyStoresThatDoNotReachIt) {
+  const std::string Load = "%v = load $type, ptr %p, align 4",
+                    Store = "store i32 %hash, ptr %q";
+  const std::string Text = R"(
+    define ptx_kernel void @k(ptr %buffer, i64 %place, i64 %given, i64 %count) {
+    entry:
+      %y = getelementptr i8, ptr %buffer, i64 %place
+      %x = getelementptr i8, ptr %buffer, i64 512
+      br label %loop
+    loop:
+      %j = phi i64 [0, %entry], [%next, %loop]
+      %hash = phi i32 [1, %entry], [%new, %loop]
+      %at = mul i64 %j, $step
+      %p = getelementptr i8, ptr %x, i64 %at
+      %q = getelementptr i8, ptr %y, i64 %at
+      $both
+      %term = call i32 @llvm.vector.reduce.xor($type %v)
+      %scaled = mul i32 %hash, 31
+      %new = add i32 %scaled, %term
+      %next = add i64 %j, 1
+      %again = icmp ne i64 %next, %count
+      br i1 %again, label %loop, label %done
+    done:
+      store i32 %new, ptr %buffer
+      ret void
+    })";
+  for (const std::string &Both : {Load + "\n" + Store, Store + "\n" + Load})
+    for (const char *Type : {"<1 x i32>", "<2 x i32>"})
+      for (const char *Step : {"12", "-12", "%given"}) {
+        Kernel Loop(Text, {{"both", Both}, {"step", Step}, {"type", Type}});
+        EXPECT_THAT(Loop.optimized(), HasSubstr("ptrtoint"));
+        for (int64_t Place = 512 - 48; Place <= 512 + 48; Place += 4)
+          EXPECT_TRUE(Loop.check({Place, Place % 8 ? 8 : -8, 9}));
+      }
+}
+
 constexpr const char *DividingLoop = R"(
   define ptx_kernel void @k(ptr %buffer, i64 %first, i64 %stride, i64 %bound, i64 %w, i64 %h) {
   entry:

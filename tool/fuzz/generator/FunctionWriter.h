@@ -157,6 +157,7 @@ private:
   // LongLoops.cpp
   struct LongLoop;
   std::string ringPosition(const LongLoop &Loop, unsigned Size);
+  Place clearedRow();
   void longLoop();
 
   // Calls.cpp

@@ -1,6 +1,6 @@
 // Loops with enough turns for an unrolled copy to run, and with what the
-// optimiser looks for in them: streams, sums in memory, divisions, ring buffers
-// and a shortage of registers.
+// optimiser looks for in them: streams that may overlap, sums in memory,
+// divisions, ring buffers and a shortage of registers.
 
 #include "tool/fuzz/generator/FunctionWriter.h"
 
@@ -56,6 +56,14 @@ std::string FunctionWriter::ringPosition(const LongLoop &Loop, unsigned Size) {
                                    Type, Number{32});
 }
 
+/// Global words that only this thread uses.
+Place FunctionWriter::clearedRow() {
+  Place Row = threadSlot(Types.array(Int32, TableWords), ADDRESS_SPACE_GLOBAL,
+                         fresh("@row."));
+  setBytes(Row, std::to_string(Row.Type->Size));
+  return Row;
+}
+
 void FunctionWriter::longLoop() {
   if (Depth >= MaxDepth - 1)
     return;
@@ -73,6 +81,15 @@ void FunctionWriter::longLoop() {
     for (unsigned Index = 0; Index < Ring->Type->Count; ++Index)
       store(anyValue(*Int32), member(*Ring, Index));
   }
+  std::optional<Place> Row, Source, Target;
+  if (Dice.oneIn(3)) {
+    Row = clearedRow();
+    for (std::optional<Place> *End : {&Source, &Target}) {
+      *End = element(*Row, Dice.oneIn(2) ? indexBelow(16)
+                                         : std::to_string(Dice.below(16)));
+      (*End)->Type = Types.array(Int32, TableWords - 16);
+    }
+  }
   std::string First = Dice.oneIn(2) ? "0" : indexBelow(4);
   std::string Stride = Dice.oneIn(3) ? value("add i32 $, 1", {indexBelow(4)})
                                      : std::to_string(Dice.from({1, 1, 2, 3}));
@@ -87,6 +104,14 @@ void FunctionWriter::longLoop() {
   std::string Index = Loop.variable(*this, "i32", First, Next);
   Digest = Loop.variable(*this, "i32", Digest, Carried);
   mix(load(element(Table, Index)), *Int32);
+  if (Row) {
+    bool ReadsFirst = !Dice.oneIn(4);
+    if (ReadsFirst)
+      mix(load(element(*Source, Index)), *Int32);
+    store(Digest, element(*Target, Index));
+    if (!ReadsFirst)
+      mix(load(element(*Source, Index)), *Int32);
+  }
   if (Term)
     mix(load(*Term), *Int32);
   if (Sum)
@@ -130,6 +155,8 @@ void FunctionWriter::longLoop() {
         *Int32);
   if (Ring)
     mix(load(member(*Ring, Dice.below(Ring->Type->Count))), *Int32);
+  if (Row)
+    mix(load(element(*Row, indexBelow(MostTurns))), *Int32);
   mix(load(element(Table, First)), *Int32);
 }
 
