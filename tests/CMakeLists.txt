@@ -21,3 +21,6 @@ target_precompile_headers(nvptx-opt-tests PRIVATE <gmock/gmock.h> <gtest/gtest.h
 set_property(SOURCE support/Paths.cpp PROPERTY COMPILE_DEFINITIONS
   BINARY_DIR="${PROJECT_BINARY_DIR}" SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   LLVM_TOOLS_DIR="${LLVM_TOOLS_BINARY_DIR}")
+if(NVPTX_OPT_STATIC)
+  set_property(SOURCE tool/driver/CompileTest.cpp PROPERTY COMPILE_DEFINITIONS STATIC_LLVM)
+endif()

@@ -1,6 +1,7 @@
 #include "tool/driver/CodeGen.h"
 #include "passes/optimizer/BackEndTuning.h"
 #include "passes/workarounds/Hooks.h"
+#include "passes/workarounds/codegen/AnnotationCache.h"
 #include "passes/workarounds/codegen/LateRepairs.h"
 #include "passes/workarounds/codegen/PrinterRepairs.h"
 #include "tool/driver/Target.h"
@@ -47,6 +48,7 @@ static std::string runBackEnd(const Job &Work, Module &M, unsigned Version) {
   std::shared_ptr<TargetMachine> Machine = machineFor(Work, M, Version);
   if (!Settings.LlvmArguments.empty())
     codegen::setFunctionAttributes("", "", M);
+  forgetCachedAnnotations(M);
 
   PtxStream Out;
   {

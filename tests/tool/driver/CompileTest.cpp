@@ -168,3 +168,24 @@ TEST(Compile, NamesDoNotSteerTheTerminal) {
   EXPECT_THAT(runTool({"a\x1b[2J\r\xc2\x9b\xc3\xb6"}).Messages,
               HasSubstr("'a\\1B[2J\\0D\\C2\\9B\xc3\xb6'"));
 }
+
+#ifdef STATIC_LLVM
+TEST(Compile, AnEarlierModuleHidesNoTexture) {
+  // With this many, some texture gets the address of an earlier variable.
+  constexpr unsigned Count = 50, Rounds = 10;
+  std::string Variables, Textures, List;
+  for (unsigned Index = 0; Index < Count; ++Index) {
+    std::string Number = std::to_string(Index), Name = "@t" + Number;
+    Variables += Name + " = global i64 0\n";
+    Textures += Name + " = addrspace(1) global i64 undef\n!" + Number +
+                " = !{ptr addrspace(1) " + Name + ", !\"texture\", i32 1}\n";
+    List += (Index ? ", !" : "!") + Number;
+  }
+  Textures += "!nvvm.annotations = !{" + List + "}\n";
+  for (unsigned Round = 0; Round < Rounds; ++Round) {
+    ASSERT_EQ(compileIR(Variables, {"-S", "-passes=generic-to-nvvm"}).Status,
+              0);
+    ASSERT_EQ(llvm::StringRef(ptxFor(Textures)).count(".texref"), Count);
+  }
+}
+#endif
