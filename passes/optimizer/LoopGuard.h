@@ -29,6 +29,9 @@ public:
   void requireFits(llvm::Value *V, unsigned Bits) {
     require(CreateICmpULT(V, getInt64(uint64_t(1) << Bits)));
   }
+  void requireSignedWord(llvm::Value *V) {
+    requireFits(CreateAdd(V, getInt64(uint64_t(1) << 31)), 32);
+  }
   /// The last turn of a counted loop in 64 bits, required to need only 32.
   llvm::Value *shortLastTurn(const LoopCourse &Course) {
     llvm::Value *Last = CreateZExt(expand(Course.lastTurn()), getInt64Ty());
@@ -42,8 +45,10 @@ public:
       llvm::Value *Start = expand(Index.Start), *Step = expand(Index.Step);
       llvm::Value *Last =
           CreateAdd(Start, CreateMul(Step, shortLastTurn(Course)));
-      requireFits(CreateAdd(Last, getInt64(uint64_t(Index.IsSigned) << 31)),
-                  32);
+      if (Index.IsSigned)
+        requireSignedWord(Last);
+      else
+        requireFits(Last, 32);
     }
   }
   /// The tests so far, which are then forgotten. What follows may be left out

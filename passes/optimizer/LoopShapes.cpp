@@ -2,8 +2,12 @@
 #include "passes/optimizer/LoopFacts.h"
 
 #include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 
@@ -46,19 +50,46 @@ static bool advancesTwiceByAStride(Value *Next) {
          match(Before, m_PtrAdd(m_Value(), m_Specific(Stride)));
 }
 
+/// Returns null unless `Stride` is a 32-bit number times a power of two.
+static Value *emitWideProduct(Instruction &Stride, Instruction &Place) {
+  constexpr unsigned MostShift = 16;
+  const DataLayout &Layout = Stride.getDataLayout();
+  if (!Stride.getType()->isIntegerTy(64) || Stride.isTerminator())
+    return nullptr;
+  KnownBits Known = computeKnownBits(&Stride, Layout);
+  unsigned Shift = std::min(Known.countMinTrailingZeros(), MostShift);
+  bool IsSigned = Known.countMaxActiveBits() > 32 + Shift;
+  if (!Shift ||
+      (IsSigned && ComputeMaxSignificantBits(&Stride, Layout) > 32 + Shift))
+    return nullptr;
+  // In the stride's block, instruction selection cancels the two shifts.
+  IRBuilder<> Builder(Stride.getParent(), *Stride.getInsertionPointAfterDef());
+  Value *Factor = Builder.CreateTrunc(Builder.CreateLShr(&Stride, Shift),
+                                      Builder.getInt32Ty());
+  Builder.SetInsertPoint(&Place);
+  std::string Text =
+      formatv("mul.wide.{0}32 $0, $1, {1};", IsSigned ? 's' : 'u', 1U << Shift);
+  return Builder.CreateCall(
+      InlineAsm::get(
+          FunctionType::get(Stride.getType(), Factor->getType(), false), Text,
+          "=l,r", /*hasSideEffects=*/false),
+      Factor);
+}
+
 /// ptxas adds a stride in one instruction only if it is a `mul.wide` that
-/// serves nothing else. The back end makes that of `zext (shl x, c)` too, but
-/// then takes its low word for the index's own stride.
-static void widenBeforeScaling(Value *Stride) {
-  Value *Unscaled = nullptr;
-  uint64_t Shift = 0;
-  if (!match(Stride,
-             m_ZExt(m_NUWShl(m_Value(Unscaled), m_ConstantInt(Shift)))) ||
-      !isa<Instruction>(Stride))
+/// serves nothing else. The back end shares no assembly with other code.
+static void giveOwnProduct(Value *Next) {
+  auto *Stride = dyn_cast<Instruction>(cast<User>(Next)->getOperand(1));
+  if (!Stride)
     return;
-  IRBuilder<> Builder(cast<Instruction>(Stride));
-  Stride->replaceAllUsesWith(Builder.CreateShl(
-      Builder.CreateZExt(Unscaled, Stride->getType()), Shift));
+  SmallVector<Instruction *, 8> Steps;
+  for (Value *Before = nullptr;
+       match(Next, m_PtrAdd(m_Value(Before), m_Specific(Stride)));
+       Next = Before)
+    Steps.push_back(cast<Instruction>(Next));
+  if (Value *Product = emitWideProduct(*Stride, *Steps.back()))
+    for (Instruction *Step : Steps)
+      Step->setOperand(1, Product);
 }
 
 bool StrengthReductionShield::raise(Function &F) {
@@ -74,7 +105,7 @@ bool StrengthReductionShield::raise(Function &F) {
         continue;
       if (Value *Next = Phi.getIncomingValueForBlock(Latch);
           advancesTwiceByAStride(Next))
-        widenBeforeScaling(cast<User>(Next)->getOperand(1));
+        giveOwnProduct(Next);
       auto *Hidden = new FreezeInst(&Phi, "", Header->getFirstInsertionPt());
       Phi.replaceUsesWithIf(
           Hidden, [&](Use &Each) { return Each.getUser() != Hidden; });

@@ -233,11 +233,8 @@ static void emitGuard(Plan &Work, ScalarEvolution &Scev) {
   if (Work.Early)
     Work.Early->requireNoOverlap(Guard);
   Work.Divisions.requireShortOperands(Guard, Work.Course);
-  for (Stream &Pointer : Work.Streams) {
-    Guard.requireNoWrap(Pointer.Path, Work.Course);
-    Pointer.Start = Guard.expand(Pointer.Path.Start);
-    Pointer.Step = Guard.expand(Pointer.Path.Step);
-  }
+  for (Stream &Pointer : Work.Streams)
+    prepare(Pointer, Guard, Work.Course);
   Work.Guard = Guard.condition();
   // The second stage will not dominate later loops, which must not reuse it.
   for (Instruction *I = Work.IsLongEnough; I; I = I->getNextNode())

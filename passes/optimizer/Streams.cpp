@@ -3,6 +3,7 @@
 #include "passes/optimizer/FastLoop.h"
 #include "passes/optimizer/LoopCourse.h"
 #include "passes/optimizer/LoopFacts.h"
+#include "passes/optimizer/LoopGuard.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -42,6 +43,30 @@ SmallVector<Stream, 2> streamsOf(const LoopCourse &Course) {
   if (Streams.size() > MostStreams)
     Streams.clear();
   return Streams;
+}
+
+/// A step is added in one instruction if it is a 32-bit number of elements. The
+/// product of two such numbers, as in a walk down a column, nearly always is.
+static Value *emitStep(const SCEV *Step, LoopGuard &Guard,
+                       ScalarEvolution &Scev) {
+  const auto *Product = dyn_cast<SCEVMulExpr>(Step);
+  if (!Product || !Step->getType()->isIntegerTy(64) ||
+      Product->getNumOperands() < 3 ||
+      !isa<SCEVConstant>(Product->getOperand(0)))
+    return Guard.expand(Step);
+  SmallVector<const SCEV *> Factors(drop_begin(Product->operands()));
+  const SCEV *Elements = Scev.getMulExpr(Factors);
+  Guard.requireSignedWord(Guard.expand(Elements));
+  Value *Short =
+      Guard.expand(Scev.getTruncateExpr(Elements, Guard.getInt32Ty()));
+  return Guard.CreateMul(Guard.CreateSExt(Short, Step->getType()),
+                         Guard.expand(Product->getOperand(0)));
+}
+
+void prepare(Stream &Pointer, LoopGuard &Guard, const LoopCourse &Course) {
+  Guard.requireNoWrap(Pointer.Path, Course);
+  Pointer.Start = Guard.expand(Pointer.Path.Start);
+  Pointer.Step = emitStep(Pointer.Path.Step, Guard, Course.scev());
 }
 
 void advance(FastLoop &Fast, const Stream &Pointer) {

@@ -12,6 +12,7 @@ class Instruction;
 namespace nvptxopt {
 
 class FastLoop;
+class LoopGuard;
 
 /// Global accesses at fixed distances from a pointer that advances in each
 /// turn.
@@ -31,6 +32,9 @@ struct Stream {
 
 /// Gives none if they would take too many registers.
 llvm::SmallVector<Stream, 2> streamsOf(const LoopCourse &Course);
+
+/// Emits the path's values, and the tests that they rely on.
+void prepare(Stream &Pointer, LoopGuard &Guard, const LoopCourse &Course);
 
 /// Makes the copy's accesses use the stream's pointer.
 void advance(FastLoop &Fast, const Stream &Pointer);
