@@ -60,7 +60,9 @@ constexpr StringRef AfterAllInlining =
     "drop-unnecessary-assumes,lower-constant-intrinsics,"
     "loop(loop-rotate,loop-deletion),loop-vectorize,loop-load-elim,"
     "simplifycfg<" MERGE_BRANCHES
-    ";forward-switch-cond;switch-to-lookup;no-keep-loops>,"
+    // ptxas predicates a load under one branch, but not under two.
+    ";bonus-inst-threshold=4;forward-switch-cond;switch-to-lookup;"
+    "no-keep-loops>,"
     "slp-vectorizer,vector-combine,loop-simplify,unroll-ring-loops,"
     "unroll-convergent-loops,make-fast-loops,loop-unroll<{0}>,sroa<preserve-"
     "cfg>,"
