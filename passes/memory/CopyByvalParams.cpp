@@ -47,11 +47,11 @@ static bool copyIfReadSpecially(Argument &Param, PointerWalker &Walker,
                                 PassContext &Context) {
   PointerUses Uses = Walker.usesOf(Param);
   for (const Access &Each : Uses.Accesses)
-    if (auto *Load = dyn_cast<LoadInst>(&Each.instruction());
-        Load && !Load->isSimple()) {
-      Context.missed(*Load, describe(Param) +
-                                " is copied to local memory because of "
-                                "a volatile or atomic load");
+    if (Instruction &Read = Each.instruction();
+        Each.Kind == Access::Read && (Read.isVolatile() || Read.isAtomic())) {
+      Context.missed(Read, describe(Param) +
+                               " is copied to local memory because of "
+                               "a volatile or atomic load");
       copyToLocal(Param, Uses);
       return true;
     }
