@@ -2,6 +2,7 @@
 #include "tool/fuzz/oracle/Program.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/DynamicLibrary.h"
 
 using namespace llvm;
@@ -9,6 +10,10 @@ using namespace llvm;
 namespace nvptxopt::fuzz {
 
 using oracle::Verdict;
+
+/// Recursion keeps the driver from working the size out. It sets this much
+/// aside for every thread that the GPU can hold, which is gigabytes.
+constexpr size_t StackBytes = 16 << 10;
 
 static sys::DynamicLibrary &driverLibrary() {
   static auto Library =
@@ -72,11 +77,26 @@ static bool isNewerThanGpu(Driver &Cuda, StringRef Ptx) {
          Target > 10 * Major + Minor;
 }
 
+/// A few such frames would overflow the stack that a launch gets here.
+static bool hasLargeFrame(StringRef Ptx) {
+  constexpr size_t MostFrameBytes = StackBytes / 4;
+  for (StringRef Rest = Ptx; !Rest.empty();) {
+    Rest = Rest.split("__local_depot").second.drop_while(isDigit);
+    if (size_t Bytes = 0; Rest.consume_front("[") &&
+                          !Rest.consumeInteger(10, Bytes) &&
+                          Bytes > MostFrameBytes)
+      return true;
+  }
+  return false;
+}
+
 oracle::Comparison compareWithGpu(const std::string &IR, const std::string &Ptx,
                                   oracle::Launch Setup) {
   if (StringRef(Ptx).contains("texmode_independent") ||
       StringRef(Ptx).contains(".texref"))
     return {Verdict::NotSupported, "textures, or OpenCL"};
+  if (hasLargeFrame(Ptx))
+    return {Verdict::NotSupported, "a large stack frame"};
   auto Code = oracle::loadProgram(IR, oracle::Semantics::Source, "");
   if (!Code)
     return {Verdict::NotSupported, toString(Code.takeError())};
@@ -94,10 +114,8 @@ oracle::Comparison compareWithGpu(const std::string &IR, const std::string &Ptx,
   Cuda("cuInit", 0U);
   Cuda("cuDevicePrimaryCtxRetain", &Context, 0);
   Cuda("cuCtxSetCurrent", Context);
-  // Recursion keeps the driver from working the size out. It sets this much
-  // aside for every thread that the GPU can hold, which is gigabytes.
   constexpr int StackSizeLimit = 0;
-  Cuda("cuCtxSetLimit", StackSizeLimit, size_t(16 << 10));
+  Cuda("cuCtxSetLimit", StackSizeLimit, StackBytes);
   if (isNewerThanGpu(Cuda, Ptx))
     return {Verdict::NotSupported, "a newer GPU"};
   if (!Cuda.Problem.empty())
