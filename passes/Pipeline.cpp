@@ -165,6 +165,7 @@ std::string pluginPipeline() {
   PassList Passes;
   // The host's optimiser has run, without the loop passes that `optimize` has.
   Passes.add("function(fold-launch-sizes,relax-assembly,loop-simplify,"
+             "loop-mssa(unswitch-uniform-loops),"
              "mark-array-loops,loop(unroll-table-loops<O3>),sroa,loop-simplify,"
              "unroll-ring-loops,sroa<preserve-cfg>,"
              "unroll-convergent-loops,make-fast-loops,"

@@ -43,8 +43,8 @@ constexpr StringRef AfterEachInlining =
     "correlated-propagation," TIDY ",aggressive-instcombine,tailcallelim,"
     "reassociate,constraint-elimination,"
     "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,"
-    "loop-rotate,licm<no-allowspeculation>,simple-loop-unswitch<nontrivial>)"
-    "," TIDY "," COMBINE ","
+    "loop-rotate,licm<no-allowspeculation>,simple-loop-unswitch,"
+    "unswitch-uniform-loops)," TIDY "," COMBINE ","
     "mark-array-loops,loop(loop-idiom,indvars,loop-deletion,unroll-table-loops<"
     "{0}>),"
     // Unrolling has made the indices of most local arrays constant.

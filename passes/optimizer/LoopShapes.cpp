@@ -92,12 +92,26 @@ static void giveOwnProduct(Value *Next) {
       Step->setOperand(1, Product);
 }
 
+static bool indexesManyArrays(PHINode &Counter) {
+  constexpr unsigned ManyArrays = 8;
+  SmallVector<Value *, 4> Indices{&Counter};
+  copy_if(Counter.users(), std::back_inserter(Indices), IsaPred<CastInst>);
+  SmallPtrSet<Value *, 8> Arrays;
+  for (Value *Index : Indices)
+    for (User *Each : Index->users())
+      if (auto *Address = dyn_cast<GetElementPtrInst>(Each);
+          Address && Address->getPointerOperand() != Index)
+        Arrays.insert(Address->getPointerOperand());
+  return Arrays.size() >= ManyArrays;
+}
+
 bool StrengthReductionShield::raise(Function &F) {
   bool Changed = false;
   for (auto [Latch, Header] : backEdgesOf(F)) {
     if (!closesRemainder(*Latch->getTerminator()) &&
         none_of(Header->phis(), [Latch](PHINode &Phi) {
-          return advancesTwiceByAStride(Phi.getIncomingValueForBlock(Latch));
+          return advancesTwiceByAStride(Phi.getIncomingValueForBlock(Latch)) ||
+                 (Latch == Phi.getParent() && indexesManyArrays(Phi));
         }))
       continue;
     for (PHINode &Phi : Header->phis()) {

@@ -21,7 +21,8 @@ bool branchBackOnTrue(llvm::Function &F);
 /// Where a pointer advances by a run-time stride several times in a turn, loop
 /// strength reduction makes a pointer of its own for each time, at two
 /// registers and three instructions each. In a remainder, its preparations cost
-/// more than the few turns gain. It does not look through a freeze.
+/// more than the few turns gain. Where one index serves many arrays, their
+/// pointers would fill the registers. It does not look through a freeze.
 class StrengthReductionShield {
 public:
   bool raise(llvm::Function &F);
