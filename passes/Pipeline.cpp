@@ -163,6 +163,8 @@ static void addLatePasses(PassList &Passes, bool IsO0) {
 
 std::string pluginPipeline() {
   PassList Passes;
+  // A link-time pipeline has no start at which this could have run.
+  Passes.add("infer-convergence");
   // The host's optimiser has run, without the loop passes that `optimize` has.
   Passes.add("function(fold-launch-sizes,relax-assembly,loop-simplify,"
              "loop-mssa(unswitch-uniform-loops),"

@@ -5,9 +5,9 @@
 //                                                    else      for (...) ...
 //
 // LLVM never does this for a GPU, because a warp whose lanes disagree would run
-// both copies in turn. That is only slow, not wrong, and LLVM's pass leaves
-// loops with convergent operations alone. So it runs here where the lanes are
-// likely to agree, or where one copy would have next to nothing to do.
+// both copies in turn. That is only slow, unless the lanes deal with each
+// other. So LLVM's pass runs here on other loops, where the lanes are likely to
+// agree or one copy would have next to nothing to do.
 
 #include "passes/nvvm/Kernels.h"
 #include "passes/optimizer/LoopFacts.h"
@@ -31,6 +31,8 @@ using namespace PatternMatch;
 constexpr uint64_t MostLoopInstructions = 300;
 /// Lanes that skip the rest of a turn may repeat this much in their own copy.
 constexpr uint64_t MostRepeatedInstructions = 16;
+/// This bounds the growth of a function with many loops.
+constexpr unsigned MostFunctionBlocks = 256;
 constexpr unsigned MostTracedValues = 64;
 
 static bool mayDifferByLane(const Value *Source) {
@@ -88,9 +90,19 @@ static bool guardsNearlyAll(const Instruction &Choice, const Loop &L,
          });
 }
 
+/// LLVM itself looks only for convergent operations. Before sm_70, a lane that
+/// waits for another's store also needs them both in the same loop.
+static bool mayMeetOtherLanes(const Instruction *I) {
+  return I->isVolatile() || I->isAtomic() ||
+         (isa<CallBase>(I) && !isa<IntrinsicInst>(I) &&
+          I->mayReadOrWriteMemory());
+}
+
 /// LLVM picks among all invariant tests, so each of them must be acceptable.
 static bool gainsByUnswitching(const Loop &L, const DominatorTree &Dominators) {
-  if (sizeOf(L) > MostLoopInstructions)
+  if (hasNItemsOrMore(*L.getHeader()->getParent(), MostFunctionBlocks) ||
+      sizeOf(L) > MostLoopInstructions ||
+      any_of(instructionsOf(L), mayMeetOtherLanes))
     return false;
   bool LosesABranch = false;
   for (Instruction *I : instructionsOf(L)) {

@@ -1,5 +1,7 @@
 #include "tests/support/Tool.h"
 
+#include "llvm/ADT/StringRef.h"
+
 using namespace nvptxopt::test;
 using testing::HasSubstr;
 using testing::Not;
@@ -70,4 +72,34 @@ TEST(Plugin, HasTheOptimiserAndItsPasses) {
       ret void
     })");
   EXPECT_THAT(Result.Output, HasSubstr("store i32 42")) << Result.Messages;
+}
+
+TEST(Plugin, KeepsAMatrixProductInOneLoop) {
+  ToolResult Result = runProgram(llvmTool("opt"),
+                                 {"-load-pass-plugin=" + pluginPath(), "-S",
+                                  "-O2", "-mtriple=nvptx64-nvidia-cuda"},
+                                 R"(
+    define ptx_kernel void @k(ptr %p, i32 %n) {
+      %lane = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+      %isFirst = icmp eq i32 %lane, 0
+      br label %loop
+    loop:
+      %sum = phi i32 [ 0, %0 ], [ %new, %latch ]
+      %pair = call { i32, i32 } @llvm.nvvm.mma.m8n8k16.row.col.s8(
+          i32 %n, i32 %lane, i32 %sum, i32 0)
+      %new = extractvalue { i32, i32 } %pair, 0
+      br i1 %isFirst, label %write, label %latch
+    write:
+      %place = getelementptr i32, ptr %p, i32 %sum
+      store i32 %new, ptr %place
+      br label %latch
+    latch:
+      %more = icmp slt i32 %new, %n
+      br i1 %more, label %loop, label %exit
+    exit:
+      store i32 %new, ptr %p
+      ret void
+    })");
+  EXPECT_EQ(llvm::StringRef(Result.Output).count("%lane, i32 "), 1U)
+      << Result.Output << Result.Messages;
 }

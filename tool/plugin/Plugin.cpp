@@ -51,6 +51,11 @@ static void registerPlugin(PassBuilder &Builder) {
         return true;
       });
   registerPasses(Builder, *Options);
+  // The host's own passes would copy a matrix operation into a branch too.
+  Builder.registerPipelineStartEPCallback(
+      [&Builder](ModulePassManager &Passes, OptimizationLevel) {
+        cantFail(Builder.parsePassPipeline(Passes, "infer-convergence"));
+      });
   Builder.registerOptimizerLastEPCallback([&Builder](ModulePassManager &Passes,
                                                      OptimizationLevel Level,
                                                      ThinOrFullLTOPhase) {

@@ -1,4 +1,5 @@
-; Lanes that disagree would repeat the work of a turn, and a barrier has no copies.
+; Lanes that disagree would repeat the work of a turn, a barrier has no copies,
+; and lanes that wait for the first one must stay in its loop.
 ; FLAGS: -S -passes=unswitch-uniform-loops
 ; UNCHANGED
 
@@ -69,6 +70,30 @@ latch:
   call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
   %next = add nsw i32 %i, 1
   %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %exit
+
+exit:
+  ret void
+}
+
+define ptx_kernel void @waits(ptr %count) {
+entry:
+  %lane = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %isFirst = icmp eq i32 %lane, 0
+  br label %loop
+
+loop:
+  br i1 %isFirst, label %raise, label %latch
+
+raise:
+  %old = load volatile i32, ptr %count
+  %new = add i32 %old, 1
+  store volatile i32 %new, ptr %count
+  br label %latch
+
+latch:
+  %seen = load volatile i32, ptr %count
+  %more = icmp slt i32 %seen, 10
   br i1 %more, label %loop, label %exit
 
 exit:
