@@ -193,10 +193,12 @@ void registerPasses(PassBuilder &Builder, const PassOptions &Options) {
     return;
   for (const RegisteredPass &Row : registeredPasses())
     Callbacks->addClassToPassName(Row.Name, Row.Name);
+  guardAddressSpaceInference(*Callbacks, Options);
   guardGlobalOptimizer(*Callbacks, Options);
   guardGlobalsAnalysis(*Callbacks, Options);
   guardInferredEffects(*Callbacks, Options);
   guardInliners(*Callbacks, Options);
+  guardInstCombine(*Callbacks, Options);
   guardVectorCombine(*Callbacks, Options);
 }
 

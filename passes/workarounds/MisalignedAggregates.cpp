@@ -1,13 +1,16 @@
 // instcombine narrows the load of an aggregate to the member that is used, and
 // gives that load the natural alignment of its type. So where an aggregate has
-// misaligned members, each is loaded on its own before the optimiser runs.
+// misaligned members, each is loaded on its own before instcombine runs.
 
 #include "passes/support/PassContext.h"
+#include "passes/workarounds/OptimizerGuards.h"
 #include "passes/workarounds/Workarounds.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PassInstrumentation.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
 
 using namespace llvm;
 
@@ -96,6 +99,22 @@ static bool splitLoadsIn(Function &F) {
 bool splitMisalignedLoads(Module &M, PassContext &Context) {
   return isWorkaroundOn(Context.options(), "misaligned-aggregate-loads") &&
          count_if(M, splitLoadsIn);
+}
+
+void guardInstCombine(PassInstrumentationCallbacks &Callbacks,
+                      const PassOptions &Options) {
+  Callbacks.registerBeforeNonSkippedPassCallback(
+      [&Options](StringRef Pass, const Any &Unit) {
+        if (Pass != InstCombinePass::name() ||
+            !isWorkaroundOn(Options, "misaligned-aggregate-loads"))
+          return;
+        auto &F = const_cast<Function &>(*any_cast<const Function *>(Unit));
+        // instcombine deletes the dead instruction, and so reports a change,
+        // which drops the analyses that knew the old loads.
+        if (F.getParent()->getTargetTriple().isNVPTX() && splitLoadsIn(F))
+          IRBuilder<>(F.front().getTerminator())
+              .CreateFreeze(ConstantInt::getTrue(F.getContext()));
+      });
 }
 
 } // namespace nvptxopt

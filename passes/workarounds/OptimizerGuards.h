@@ -12,6 +12,10 @@ namespace nvptxopt {
 
 struct PassOptions;
 
+/// Hides from address-space inference the pointers that it would get wrong.
+void guardAddressSpaceInference(llvm::PassInstrumentationCallbacks &Callbacks,
+                                const PassOptions &Options);
+
 /// Keeps the analysis of globals from judging the functions that it would get
 /// wrong.
 void guardGlobalsAnalysis(llvm::PassInstrumentationCallbacks &Callbacks,
@@ -28,6 +32,10 @@ void guardInferredEffects(llvm::PassInstrumentationCallbacks &Callbacks,
 /// Prepares the calls with byval arguments ahead of each of LLVM's inliners.
 void guardInliners(llvm::PassInstrumentationCallbacks &Callbacks,
                    const PassOptions &Options);
+
+/// Splits the loads of misaligned aggregates ahead of instcombine.
+void guardInstCombine(llvm::PassInstrumentationCallbacks &Callbacks,
+                      const PassOptions &Options);
 
 /// Skips vector-combine on the functions that it would get wrong.
 void guardVectorCombine(llvm::PassInstrumentationCallbacks &Callbacks,

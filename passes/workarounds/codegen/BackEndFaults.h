@@ -12,11 +12,6 @@ namespace nvptxopt {
 
 struct PassOptions;
 
-// Before infer-address-spaces.
-bool expandPointerMasks(llvm::Function &F, const PassOptions &Options);
-bool foldPointerRoundTrips(llvm::Function &F, const PassOptions &Options);
-bool hideConstantPointers(llvm::Function &F, const PassOptions &Options);
-
 // Before separate-const-offset-from-gep.
 bool guardWrappingIndices(llvm::Function &F, const PassOptions &Options);
 
@@ -38,6 +33,7 @@ bool passShortPointersAsIntegers(llvm::Function &F, const PassOptions &Options);
 bool keepShiftGuards(llvm::Function &F, const PassOptions &Options);
 bool forgetTopBitFlags(llvm::Function &F, const PassOptions &Options);
 bool keepNanBits(llvm::Function &F, const PassOptions &Options);
+bool keepSelectedZeros(llvm::Function &F, const PassOptions &Options);
 bool splitFusablePairs(llvm::Function &F, const PassOptions &Options);
 
 } // namespace nvptxopt

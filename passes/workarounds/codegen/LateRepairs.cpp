@@ -1,5 +1,6 @@
 #include "passes/workarounds/codegen/LateRepairs.h"
 #include "passes/workarounds/Hooks.h"
+#include "passes/workarounds/InferenceFaults.h"
 #include "passes/workarounds/Operations.h"
 #include "passes/workarounds/Workarounds.h"
 #include "passes/workarounds/codegen/BackEndFaults.h"
@@ -38,7 +39,7 @@ void addLateRepairs(HookedPassManager &Passes, const PassOptions &Options,
   };
   if (IsOptimizing) {
     Insert(backend::InferAddressSpaces, "Guard address-space inference",
-           {expandPointerMasks, foldPointerRoundTrips, hideConstantPointers});
+           {prepareForInference});
     Insert(backend::SeparateConstOffset, "Guard wrapping indices",
            {guardWrappingIndices});
     Insert(backend::StrengthReduction, "Hide wrapping strides",
@@ -54,7 +55,8 @@ void addLateRepairs(HookedPassManager &Passes, const PassOptions &Options,
   Insert(backend::AllocaHoisting, "Late repairs",
          {keepOrderedLoadsCoherent, splitThreeByteFragments,
           passShortPointersAsIntegers, keepNanBits, splitFusablePairs,
-          legalizeOperationsAgain, keepShiftGuards, forgetTopBitFlags});
+          legalizeOperationsAgain, keepShiftGuards, forgetTopBitFlags,
+          keepSelectedZeros});
 }
 
 } // namespace nvptxopt

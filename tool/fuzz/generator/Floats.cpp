@@ -86,9 +86,15 @@ std::string FunctionWriter::floatExpression(const Number &Type,
   }
   case 4: {
     std::string Y = Other();
-    return select(compare(Dice.from({"olt", "oge", "ult", "oeq", "une", "uno"}),
-                          Type, X, Y),
-                  Type, X, Other());
+    std::string Test = compare(
+        Dice.from({"olt", "ogt", "oge", "ult", "ugt", "oeq", "une", "uno"}),
+        Type, X, Y);
+    // A choice between the compared values can become a min or a max.
+    if (Dice.oneIn(3))
+      Y = Other();
+    if (Dice.oneIn(2))
+      std::swap(X, Y);
+    return select(Test, Type, X, Y);
   }
   default: {
     std::string Y = Other();

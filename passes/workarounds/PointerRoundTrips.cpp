@@ -3,8 +3,8 @@
 // result then keeps the space of the first turn. The pair changes nothing, so
 // its users get the pointer itself, as they do after InstCombine.
 
+#include "passes/workarounds/InferenceFaults.h"
 #include "passes/workarounds/Workarounds.h"
-#include "passes/workarounds/codegen/BackEndFaults.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"

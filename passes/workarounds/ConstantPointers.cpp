@@ -13,8 +13,8 @@
 
 #include "passes/analysis/Addresses.h"
 #include "passes/nvvm/AddressSpaces.h"
+#include "passes/workarounds/InferenceFaults.h"
 #include "passes/workarounds/Workarounds.h"
-#include "passes/workarounds/codegen/BackEndFaults.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"

@@ -3,8 +3,8 @@
 // operand. As an offset from that operand, the mask keeps both its value and
 // its space.
 
+#include "passes/workarounds/InferenceFaults.h"
 #include "passes/workarounds/Workarounds.h"
-#include "passes/workarounds/codegen/BackEndFaults.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
