@@ -41,7 +41,7 @@ done
 # as it is configured.
 make_target() {
   if [ ! -d "$1/tool/fuzz/CMakeFiles/$2.dir" ]; then
-    apt_install libgtest-dev libgmock-dev libboost-context-dev libclang-rt-22-dev ||
+    apt_install libclang-rt-22-dev ||
       say "could not install the fuzzers' packages; using what is there"
     prepare "$1" -DNVPTX_OPT_TESTS=ON "${@:3}"
   fi

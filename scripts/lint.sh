@@ -5,8 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-apt_install clang-format-22 clang-tidy-22 libclang-rt-22-dev libgtest-dev libgmock-dev \
-  shellcheck flake8 mypy git
+apt_install clang-format-22 clang-tidy-22 libclang-rt-22-dev shellcheck flake8 mypy git
 # The fuzzers are switched on only to get their compile commands. Without the
 # precompiled header, a missing include shows.
 CXX='' prepare build-lint -DNVPTX_OPT_TESTS=ON -DNVPTX_OPT_FUZZERS=ON \

@@ -8,6 +8,7 @@ conda_prefix=$root/build-deps
 debian_llvm=(llvm-22-dev llvm-22 llvm-22-tools clang-22 lld-22 libclc-22)
 debian_build=(cmake ninja-build g++ ccache libboost-program-options-dev libdtl-dev
   libjemalloc-dev zlib1g-dev libzstd-dev)
+debian_tests=(libgtest-dev libgmock-dev libboost-context-dev)
 conda_build=(llvmdev=22 clang=22 cmake ninja gxx libboost-devel zlib zstd libxml2-devel gtest
   gmock)
 
@@ -83,6 +84,7 @@ configure() {
 prepare() {
   use_conda_prefix
   local wanted=("${debian_build[@]}")
+  [[ " $* " != *" -DNVPTX_OPT_TESTS=ON "* ]] || wanted+=("${debian_tests[@]}")
   # Debian's own LLVM may be only partly installed; any other is left alone.
   has_llvm && [[ ! -d /usr/lib/llvm-22/include/llvm ]] || wanted+=("${debian_llvm[@]}")
   if apt_install "${wanted[@]}"; then

@@ -19,8 +19,7 @@ if [[ ${1-} == --sanitize=* ]]; then
   apt_install libclang-rt-22-dev || true
 fi
 
-apt_install libgtest-dev libgmock-dev libboost-context-dev csmith libcsmith-dev \
-  make python3 chromium firefox-esr ||
+apt_install csmith libcsmith-dev make python3 chromium firefox-esr ||
   say "could not install the tests' packages; using what is there"
 prepare "$folder" "${options[@]}"
 # clang 22 rejects the CUB headers of CUDA 13.2.
