@@ -228,7 +228,8 @@ TEST(FastLoops, ALoadPassesOnlyStoresThatDoNotReachIt) {
       store i32 %new, ptr %buffer
       ret void
     })";
-  for (const std::string &Both : {Load + "\n" + Store, Store + "\n" + Load})
+  const std::string Orders[] = {Load + "\n" + Store, Store + "\n" + Load};
+  for (const std::string &Both : Orders)
     for (const char *Type : {"<1 x i32>", "<2 x i32>"})
       for (const char *Step : {"12", "-12", "%given"}) {
         Kernel Loop(Text, {{"both", Both}, {"step", Step}, {"type", Type}});

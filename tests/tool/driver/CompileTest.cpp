@@ -1,6 +1,7 @@
 #include "tests/support/IrFile.h"
 #include "tests/support/Tool.h"
 
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
 using namespace nvptxopt::test;
@@ -175,11 +176,12 @@ TEST(Compile, AnEarlierModuleHidesNoTexture) {
   constexpr unsigned Count = 50, Rounds = 10;
   std::string Variables, Textures, List;
   for (unsigned Index = 0; Index < Count; ++Index) {
-    std::string Number = std::to_string(Index), Name = "@t" + Number;
-    Variables += Name + " = global i64 0\n";
-    Textures += Name + " = addrspace(1) global i64 undef\n!" + Number +
-                " = !{ptr addrspace(1) " + Name + ", !\"texture\", i32 1}\n";
-    List += (Index ? ", !" : "!") + Number;
+    Variables += llvm::formatv("@t{0} = global i64 0\n", Index);
+    Textures += llvm::formatv(R"(@t{0} = addrspace(1) global i64 undef
+      !{0} = !{{ptr addrspace(1) @t{0}, !"texture", i32 1}
+    )",
+                              Index);
+    List += (Index ? ", !" : "!") + std::to_string(Index);
   }
   Textures += "!nvvm.annotations = !{" + List + "}\n";
   for (unsigned Round = 0; Round < Rounds; ++Round) {
