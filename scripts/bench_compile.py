@@ -205,6 +205,8 @@ class Bench:
 
         names = [line.split()[0].partition("[")[0]
                  for line in run(self.chain.tool, "--list-passes").splitlines()[:-1]]
+        # This one is a whole pipeline, which the rows above have timed.
+        names.remove("optimize")
         base, *alone = compare([[f"{self.tool} {large} -disable-output -passes={name}"]
                                 for name in ["no-op-module", *names]], 0)
         worst, name = max(zip((sample.seconds for sample in alone), names))
