@@ -5,6 +5,7 @@
 #include "tool/fuzz/targets/Abort.h"
 
 #include "llvm/FuzzMutate/IRMutator.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/xxhash.h"
@@ -12,6 +13,18 @@
 using namespace llvm;
 using namespace nvptxopt;
 using namespace nvptxopt::fuzz;
+
+namespace {
+/// In an unreachable block, an instruction may depend on itself. LLVM 22's
+/// shuffle never puts it back, which leaks it and crashes the verifier.
+struct ShuffleReachableBlockStrategy : ShuffleBlockStrategy {
+  using IRMutationStrategy::mutate;
+  void mutate(BasicBlock &Block, RandomIRBuilder &Builder) override {
+    if (DominatorTree(*Block.getParent()).isReachableFromEntry(&Block))
+      ShuffleBlockStrategy::mutate(Block, Builder);
+  }
+};
+} // namespace
 
 static std::unique_ptr<IRMutator> createMutator() {
   std::vector<TypeGetter> Types = {
@@ -33,7 +46,7 @@ static std::unique_ptr<IRMutator> createMutator() {
   Strategies.push_back(std::make_unique<InsertCFGStrategy>());
   Strategies.push_back(std::make_unique<InsertPHIStrategy>());
   Strategies.push_back(std::make_unique<SinkInstructionStrategy>());
-  Strategies.push_back(std::make_unique<ShuffleBlockStrategy>());
+  Strategies.push_back(std::make_unique<ShuffleReachableBlockStrategy>());
   return std::make_unique<IRMutator>(std::move(Types), std::move(Strategies));
 }
 
